@@ -12,7 +12,7 @@ help:
 	@echo "make test         run every test"
 	@echo "make test-fast    run the unit tests alone"
 	@echo "make lab          edit the chapters in JupyterLab"
-	@echo "make lint         check style, types and layers"
+	@echo "make lint         check style, types and layers (needs npm)"
 	@echo "make pdf          typeset the book as one PDF (needs TeX)"
 	@echo "make bench        time the learners beside scikit-learn (options: ARGS=--help)"
 	@echo "make constraints  pin the dependencies again after editing pyproject.toml"
@@ -36,11 +36,12 @@ test-fast: $(READY)
 lab: $(READY)
 	$(BIN)/jupyter lab --LabApp.app_settings_dir="$(CURDIR)/_ext/lab" book/index.md $(ARGS)
 
-lint: $(READY)
+lint: $(READY) node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 pdf: $(READY)
 	$(BIN)/python tools/pdf.py
@@ -59,6 +60,11 @@ clean:
 # uv is much the faster; pip takes over where only pip is set up to reach an index.
 install = $(BIN)/uv pip install --quiet --python .venv --compile-bytecode $(INSTALL) $(1) \
 	|| $(BIN)/pip install --quiet $(INSTALL) $(1)
+
+node_modules/installed: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "Checking the JavaScript needs npm, which comes with Node.js."; exit 1; }
+	npm ci --silent
+	@touch $@
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("lecturelib needs Python 3.11 or later. Name one, as in: make book PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -2,7 +2,7 @@ title: Supervised Classification
 author: the lecturelib authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, _ext, benchmarks, docs, exercises, lecturelib, tests, tools]
+exclude_patterns: [".*", _build, _ext, benchmarks, docs, exercises, lecturelib, node_modules, tests, tools]
 
 # Give the address of the GitHub repository here, and each notebook gains a link to Binder.
 repository:

@@ -7,7 +7,9 @@ parts:
       - file: book/01-evaluation/evaluation
       - file: book/02-bayes-decision/bayes-decision
       - file: book/03-linear-units/linear-units
-      - file: book/04-mlp/mlp
+      - file: book/04-mlp/index
+        sections:
+          - file: book/04-mlp/mlp
       - file: book/05-naive-bayes-vs-logistic/index
         sections:
           - file: book/05-naive-bayes-vs-logistic/naive-bayes
@@ -25,6 +27,9 @@ parts:
           - file: book/07-comparison/metrics-and-calibration
           - file: book/07-comparison/the-study
           - file: book/07-comparison/gradient-boosting
+  - caption: Experiments
+    chapters:
+      - file: book/playground
   - caption: Reference
     chapters:
       - file: book/reference/notation

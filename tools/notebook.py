@@ -22,7 +22,7 @@ import nbformat
 from lecturelib.course.assignments import FORMAT
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-FOLDED_TAGS = {"solution", "hide-input", "remove-cell"}
+FOLDED_TAGS = {"solution", "hide-input", "remove-cell", "practice-check", "answers"}
 LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 
 

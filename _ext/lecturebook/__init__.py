@@ -16,7 +16,9 @@ from lecturebook import (
     kit,
     layout,
     pictures,
+    practice,
     printing,
+    runtime,
     search,
     structure,
 )
@@ -27,6 +29,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
         api,
         execution,
         structure,
+        practice,
+        runtime,
         cells,
         folding,
         cover,

@@ -9,8 +9,9 @@ from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
+from lecturelib.practice.problems import TO_THE_LINTER
+
 SHOWING = re.compile(r"draw\.|show_source\(")
-TO_THE_LINTER = re.compile(r" *# (?:noqa(?:: \w+(?:, \w+)*)?|fmt: skip)")
 
 
 def only_shows(code: str) -> bool:

@@ -44,6 +44,8 @@ class Fold(SphinxPostTransform):
     def run(self, **_: Any) -> None:
         for solution in list(self.document.findall(solution_node)):
             solution.replace_self(fold("", *solution[-1].children, label="Solution"))
+        for box in boxes(self.document, "Solution"):  # of a practice problem
+            box.parent[box.parent.index(box)] = fold("", *box[1:], label="Solution")
         questions = boxes(self.document, "Predict")
         answers = boxes(self.document, "Answer")
         for question, answer in zip(questions, answers, strict=True):

@@ -9,9 +9,12 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx_exercise.nodes import solution_node
 from sphinx_proof.nodes import proof_node
 
+from lecturebook.practice import practice
 from lecturebook.structure import boxes
 
 PREFACE = r"\chapter*{Preface}\addcontentsline{toc}{chapter}{Preface}\markboth{}{}"
+KEEP = r"\par\needspace{6\baselineskip}"
+RULE = r"\par\noindent\rule{\linewidth}{0.4pt}\par"
 # The appendices are lists, whose entries need neither numbers nor large headings.
 APPENDICES = r"""
 \appendix
@@ -42,7 +45,7 @@ class LayOutForPrint(SphinxPostTransform):
             title, *body = section.children  # or each would be numbered as a chapter
             section.replace_self([nodes.rubric("", title.astext()), *body])
         for page in self.document.findall(addnodes.start_of_file):
-            if "/reference/" in page["docname"]:
+            if page["docname"].startswith(("book/playground", "book/reference/")):
                 page.insert(0, tex(APPENDICES))
                 break
         for image in self.document.findall(nodes.image):
@@ -55,7 +58,7 @@ class LayOutForPrint(SphinxPostTransform):
 
 
 class Unframe(SphinxPostTransform):
-    """Set solutions, answers and proofs as plain text: frames break between pages."""
+    """Set problems, solutions and proofs as plain text, which may span pages."""
 
     default_priority = 900
     formats = ("latex",)
@@ -63,8 +66,16 @@ class Unframe(SphinxPostTransform):
     def run(self, **_: Any) -> None:
         for solution in list(self.document.findall(solution_node)):
             solution.replace_self(headed("Solution", solution.children[-1].children))
-        for answer in boxes(self.document, "Answer"):
-            answer.replace_self(headed("Answer", answer.children[1:]))
+        for title in ("Answer", "Solution"):
+            for box in boxes(self.document, title):
+                box.replace_self(headed(title, box.children[1:]))
+        for problem in list(self.document.findall(practice)):
+            heading, *statement = problem.children
+            bold = nodes.paragraph("", "", nodes.strong("", "", *heading.children))
+            label = nodes.target(ids=problem["ids"])
+            opening = [tex(KEEP + RULE), label, bold, tex(r"\nopagebreak")]
+            place = problem.parent.index(problem)
+            problem.parent[place : place + 1] = [*opening, *statement, tex(RULE)]
         for proof in list(self.document.findall(proof_node)):
             body = next(proof.findall(nodes.admonition)).children
             proof.replace_self([*body, tex(r"\nopagebreak\hfill$\square$\par")])

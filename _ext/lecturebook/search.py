@@ -14,7 +14,11 @@ from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
 GLOSSARY = "book/reference/glossary.html"
-UNREAD = ".headerlink, .section-number, .admonition-title, div.math, .output, .ll-cover"
+UNREAD = (
+    ".headerlink, .section-number, .admonition-title, div.math, .output, .ll-cover, "
+    ".ll-answers, .ll-starter, .ll-practice details"
+)
+DEFINED = "p:not(.ll-caption, .algorithm p) strong"
 # These sections mention what others teach.
 CLOSING = {"Summary", "Exercises", "Further reading"}
 
@@ -50,7 +54,7 @@ def sections(address: str, html: str) -> Iterator[dict[str, Any]]:
             "title": title,
             "teaches": "/reference/" not in address and title not in CLOSING,
             "terms": [
-                words(term) for term in section.select("p:not(.ll-caption) strong")
+                words(term) for term in section.select(DEFINED)
             ],
             "glossary": [],
             "prose": paragraphs + rows,

@@ -31,6 +31,8 @@ class FoldSolutionCode(SphinxTransform):
     def apply(self, **_: Any) -> None:
         for cell in list(self.document.findall(nodes.container)):
             if "tag_solution" in cell["classes"]:
+                if cell.parent in boxes(self.document, "Solution"):
+                    continue  # that of a practice problem, which is in place
                 before = cell.previous_sibling()
                 if not isinstance(before, solution_node):
                     message = "A cell tagged `solution` must follow a solution."

@@ -74,7 +74,7 @@ function connectExplorer(explorer) {
 
   form.addEventListener("input", () => {
     const frame = frames[readControls(form)];
-    frame.panels.forEach((source, panel) => (images[panel].src = sources[source]));
+    for (const [at, source] of frame.panels.entries()) images[at].src = sources[source];
     images[0].alt = frame.alt;
   });
   form.addEventListener("change", () => explorer.scrollIntoView({ block: "nearest" }));

@@ -48,7 +48,8 @@ document.addEventListener("DOMContentLoaded", () => {
 addEventListener("beforeprint", () => {
   const folded = all(document, "details:not([open])", HTMLDetailsElement);
   for (const fold of folded) fold.open = true;
-  addEventListener("afterprint", () => folded.forEach((fold) => (fold.open = false)), {
-    once: true,
-  });
+  const foldAgain = () => {
+    for (const fold of folded) fold.open = false;
+  };
+  addEventListener("afterprint", foldAgain, { once: true });
 });

@@ -133,7 +133,7 @@ function connectSearch(form) {
     if (!step) return;
     event.preventDefault();
     const stops = all(form, "input, a", HTMLElement);
-    stops[stops.findIndex((stop) => stop === document.activeElement) + step]?.focus();
+    stops[stops.findIndex((stop) => stop.matches(":focus")) + step]?.focus();
   });
   if (!form.closest("dialog")) {
     input.value = new URLSearchParams(location.search).get("q") ?? "";

@@ -50,8 +50,12 @@ PRESET = _option(
 PROBLEMS = _option("NAMES", "Such as adult,hs; by default the preset's.")
 LEARNERS = _option(
     "NAMES",
-    "Any of SVM, ANN, LR, NB, KNN, RF, DT, BAG-DT, BST-DT and BST-STMP, with commas "
-    "between; by default all.",
+    "With commas between. By default the paper's ten: SVM, ANN, LR, NB, KNN, RF, DT, "
+    "BAG-DT, BST-DT and BST-STMP; for a FILE, also GBM (gradient boosting). ANN-RELU "
+    "is a ReLU network trained with Adam.",
+)
+SCALE_OF = _option(
+    "DIR", "Normalise on the scale of this finished study of the same problems."
 )
 TRIALS = _option("N", "Splits of each problem.", show_default=True)
 SEED = _option("N", "Decides all that is random.", show_default=True)
@@ -78,6 +82,7 @@ GENERAL = (
     "learners",
     "trials",
     "seed",
+    "scale_of",
     "jobs",
     "scheduler",
 )
@@ -98,6 +103,7 @@ def compare(
     learners: Annotated[Texts, LEARNERS] = None,
     trials: Annotated[int, TRIALS] = 5,
     seed: Annotated[int, SEED] = 0,
+    scale_of: Annotated[Path | None, SCALE_OF] = None,
     jobs: Annotated[int | None, JOBS] = None,
     scheduler: Annotated[Text, SCHEDULER] = None,
     no_header: Annotated[bool, NO_HEADER] = False,
@@ -112,7 +118,7 @@ def compare(
     separator: Annotated[Text, SEPARATOR] = None,
     encoding: Annotated[Text, ENCODING] = None,
 ) -> None:
-    """Compare ten learners, on our problems or on your table.
+    """Compare learners, on our problems or on your table.
 
     If it is interrupted, the same command carries on where it stopped.
 
@@ -163,16 +169,17 @@ def _on_table(
 ) -> None:
     if target is None:
         raise ValueError(f"Name the column of {file} to predict, with --target COLUMN.")
-    if general["problems"] is not None:
-        raise ValueError("Give a FILE or --problems, not both.")
+    for option in ("problems", "scale_of"):
+        if general[option] is not None:
+            raise ValueError(f"Give a FILE or --{option.replace('_', '-')}, not both.")
     if no_header:
         reading["header"] = False
-    from lecturelib.study.table import TableStudy
+    from lecturelib.study.table.comparison import TableStudy, usual_learners
 
     out = general["out"]
-    settings = {
-        name: general[name] for name in ("preset", "learners", "trials", "seed")
-    }
+    settings = {name: general[name] for name in ("preset", "trials", "seed")}
+    given = general["learners"]
+    settings["learners"] = usual_learners(out) if given is None else given
     study = TableStudy(file, target, reading, **settings, costs=costs)
     print(study, flush=True)
     if not dry_run:
@@ -198,7 +205,8 @@ def _summarise(results: "Results") -> None:
 
     table = rounded(results.by_metric()).groupby("model", sort=False).head(1)
     print(
-        "\nNormalised scores (0 is the baseline, 1 the best seen), at each one's best:"
+        "\nNormalised scores (0 is the baseline, 1 the best seen), at each one's best, "
+        "in order of the mean over problems:"
     )
     print(
         table.reset_index().to_string(

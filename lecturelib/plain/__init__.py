@@ -6,7 +6,8 @@ their arguments; the estimators in `lecturelib.models` do, and are faster.
 1. Evaluation: `confusion`, `curves`, `resampling`
 2. Bayes decisions: `decisions`
 3. Linear units: `activations`, `units`, `basis`
-4. Multilayer perceptrons: `network`, `backprop`, `gradient_check`, `training`
+4. Multilayer perceptrons: `network`, `backprop`, `gradient_check`, `training`.
+   Automatic differentiation: `autodiff`, `forward_mode`, `dropout`
 5. Naive Bayes: `naive_bayes`, `densities`, `discretisation`, `reliability`.
    Logistic regression: `logistic`, `optimisers`, `iterative_scaling`
 6. Support vector machines: `smo`, `kernels`, `svm`, `multiclass`, `platt`

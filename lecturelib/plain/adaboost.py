@@ -19,7 +19,7 @@ from lecturelib.plain.trees import Node, fit_tree, predict
 
 
 class Round(NamedTuple):
-    """A member, its weight α, its weighted error ε, and the examples' weights w."""
+    """A weak learner, its weight α, its weighted error ε, and the examples' weights."""
 
     tree: Node
     alpha: float
@@ -28,7 +28,7 @@ class Round(NamedTuple):
 
 
 def h(tree: Node, X: ArrayLike) -> NDArray:
-    """Return a member's answer, +1 or −1, for each row of X."""
+    """Return a weak learner's answer, +1 or −1, for each row of X."""
     return 2 * predict(tree, X) - 1
 
 
@@ -36,17 +36,17 @@ def boost(X: ArrayLike, t: ArrayLike, M: int, max_depth: int = 1) -> Iterator[Ro
     """Yield up to M rounds, each with more weight on the mistakes of the last."""
     t = np.asarray(t)
     N = len(t)
-    w = np.full(N, 1 / N)
+    w = np.full(N, 1 / N)  # the weights of the examples
     for _ in range(M):
-        tree = fit_tree(X, t > 0, w, max_depth=max_depth)
+        tree = fit_tree(X, t > 0, w, max_depth=max_depth)  # the weak learner
         wrong = h(tree, X) != t
-        epsilon = w[wrong].sum()
-        if epsilon == 0:  # α would be infinite, so charge half an example and stop
+        epsilon = w[wrong].sum()  # its weighted error
+        if epsilon == 0:  # α would be infinite, so use ε = 1 / 2N and stop
             yield Round(tree, np.log(2 * N - 1), epsilon, w)
             return
-        alpha = np.log((1 - epsilon) / epsilon)
+        alpha = np.log((1 - epsilon) / epsilon)  # its weight in the vote
         yield Round(tree, alpha, epsilon, w)
-        w = w * np.exp(alpha * wrong)
+        w = w * np.exp(alpha * wrong)  # only the mistakes are multiplied
         w /= w.sum()
 
 

@@ -19,10 +19,10 @@ def forward(net: Network, X: ArrayLike) -> tuple[Layers, Layers]:
     >>> z[1], x[1]
     (array([[0.]]), array([[0.5]]))
     """
-    z, x = {}, {0: np.asarray(X)}
+    z, x = {}, {0: np.asarray(X)}  # layer 0 is the inputs
     for k in range(1, net.L + 1):
         g = ACTIVATION[net.hidden if k < net.L else net.output]
-        z[k] = x[k - 1] @ net.W[k].T + net.b[k]
+        z[k] = x[k - 1] @ net.W[k].T + net.b[k]  # shape (examples, units)
         x[k] = g(z[k])
     return z, x
 
@@ -30,8 +30,9 @@ def forward(net: Network, X: ArrayLike) -> tuple[Layers, Layers]:
 def backward(net: Network, x: Layers, Y: ArrayLike) -> Layers:
     """Return every layer's δ = ∂J_n/∂z, from the output down."""
     f = x[net.L]
-    delta = {net.L: f - np.reshape(Y, f.shape)}
+    delta = {net.L: f - np.reshape(Y, f.shape)}  # the output layer: f − y
     for k in range(net.L - 1, 0, -1):
+        # The weighted sum of the δs above, times the slope of each unit.
         delta[k] = (delta[k + 1] @ net.W[k + 1]) * SLOPE[net.hidden](x[k])
     return delta
 
@@ -42,8 +43,9 @@ def gradient(
     """Return the derivatives of the mean loss, plus weight decay, by W and by b."""
     _, x = forward(net, X)
     delta = backward(net, x, Y)
-    B = len(x[0])
-    dW = {k: delta[k].T @ x[k - 1] / B + decay * net.W[k] for k in net.W}
+    size = len(x[0])  # |B|, the number of examples
+    # The mean over the examples of δ times x, plus the derivative of the penalty.
+    dW = {k: delta[k].T @ x[k - 1] / size + decay * net.W[k] for k in net.W}
     db = {k: delta[k].mean(axis=0) for k in net.b}
     return dW, db
 

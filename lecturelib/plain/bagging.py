@@ -21,7 +21,7 @@ from lecturelib.plain.trees import Node, fit_tree, predict_proba
 
 def bootstrap_copies(N: int, M: int, rng: Generator) -> NDArray:
     """Draw M bootstrap samples. Row m counts each example's copies in sample m."""
-    samples = rng.integers(N, size=(M, N))
+    samples = rng.integers(N, size=(M, N))  # each row: N draws with replacement
     return np.array([np.bincount(rows, minlength=N) for rows in samples])
 
 
@@ -43,20 +43,20 @@ def out_of_bag_proba(trees: list[Node], X: ArrayLike, copies: ArrayLike) -> NDAr
     An example that is in every sample has no such tree, and gets NaN.
     """
     f = np.array([predict_proba(tree, X) for tree in trees])  # shape (M, N, classes)
-    unseen = np.asarray(copies)[:, :, None] == 0
+    unseen = np.asarray(copies)[:, :, None] == 0  # true where n is out of bag for m
     return (unseen * f).sum(axis=0) / unseen.sum(axis=0)
 
 
 def random_split(X: ArrayLike, Y: ArrayLike, tried: int, rng: Generator) -> Split:
     """Draw `tried` of the useful inputs, and return the best test on one of those."""
     drawn = rng.permutation(useful_inputs(X))[:tried]
-    offers = [split_on(X, Y, j) for j in drawn.tolist()]
-    return max(offers, key=lambda offer: offer.G)
+    tests = [split_on(X, Y, j) for j in drawn.tolist()]
+    return max(tests, key=lambda test: test.G)
 
 
 def fit_forest(
     X: ArrayLike, y: ArrayLike, copies: NDArray, tried: int, rng: Generator
 ) -> list[Node]:
-    """Bag trees in which each node may try only a few inputs, drawn afresh."""
+    """Bag trees in which each node may try only a few inputs, drawn at random."""
     choose = partial(random_split, tried=tried, rng=rng)
     return bag(X, y, copies, partial(fit_tree, choose=choose))

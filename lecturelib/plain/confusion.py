@@ -49,5 +49,34 @@ def rates(TP: float, FP: float, FN: float, TN: float) -> dict[str, float]:
 
 
 def f_score(TP: float, FP: float, FN: float) -> float:
-    """Return the harmonic mean of precision and recall."""
+    """Return the F1 score: the harmonic mean of precision and recall."""
     return 2 * TP / (2 * TP + FP + FN)
+
+
+def class_counts(C: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
+    """Return arrays of TP, FP and FN, with each class in turn as the positive one."""
+    C = np.asarray(C)
+    TP = np.diag(C)
+    FP = C.sum(axis=1) - TP  # the rest of each row
+    FN = C.sum(axis=0) - TP  # the rest of each column
+    return TP, FP, FN
+
+
+def precision_recall_f1(TP: float, FP: float, FN: float) -> NDArray:
+    """Return precision, recall and F1. As in scikit-learn, 0 / 0 counts as 0."""
+    if TP == 0:
+        return np.zeros(3)
+    return np.array([TP / (TP + FP), TP / (TP + FN), 2 * TP / (2 * TP + FP + FN)])
+
+
+def macro_average(C: ArrayLike) -> NDArray:
+    """Compute precision, recall and F1 for each class, and then take their means."""
+    TP, FP, FN = class_counts(C)
+    by_class = [precision_recall_f1(TP[k], FP[k], FN[k]) for k in range(len(TP))]
+    return np.mean(by_class, axis=0)
+
+
+def micro_average(C: ArrayLike) -> NDArray:
+    """Add up the counts of all classes, and then compute precision, recall and F1."""
+    TP, FP, FN = class_counts(C)
+    return precision_recall_f1(TP.sum(), FP.sum(), FN.sum())

@@ -20,8 +20,9 @@ def threshold_counts(y: ArrayLike, f: ArrayLike) -> tuple[NDArray, NDArray, NDAr
     """
     order = np.argsort(f)[::-1]  # the highest score first
     y, f = np.asarray(y)[order], np.asarray(f)[order]
-    TP, FP = np.cumsum(y == 1), np.cumsum(y != 1)
+    TP, FP = np.cumsum(y == 1), np.cumsum(y != 1)  # running totals
     last = np.append(f[:-1] != f[1:], True)  # of tied examples, keep only the last
+    # Begin with an infinite threshold, which flags nothing.
     return np.append(np.inf, f[last]), np.append(0, TP[last]), np.append(0, FP[last])
 
 
@@ -32,7 +33,9 @@ def roc_points(TP: NDArray, FP: NDArray) -> tuple[NDArray, NDArray]:
 
 def roc_area(TP: NDArray, FP: NDArray) -> float:
     """Add up the trapezoids under the ROC curve."""
-    widths, both_heights = np.diff(FP), np.add(TP[:-1], TP[1:])
+    widths = np.diff(FP)  # the negatives that each step adds
+    both_heights = np.add(TP[:-1], TP[1:])  # TP before the step, plus TP after it
+    # Dividing by N₊ = TP[-1] and N₋ = FP[-1] turns the counts into rates.
     return float(widths @ both_heights / (2 * TP[-1] * FP[-1]))
 
 

@@ -16,15 +16,16 @@ def average_loss(C: ArrayLike, loss: ArrayLike) -> float:
 
 def conditional_risk(P: ArrayLike, loss: ArrayLike) -> NDArray:
     """Return the risk of each action i: the sum over j of loss[i, j] P[j]."""
+    # (cases × classes) @ (classes × actions) gives (cases × actions).
     return np.asarray(P) @ np.transpose(loss)
 
 
 def bayes_decision(P: ArrayLike, loss: ArrayLike) -> NDArray:
     """Return the action of least conditional risk."""
-    return conditional_risk(P, loss).argmin(axis=-1)
+    return conditional_risk(P, loss).argmin(axis=-1)  # the last axis is the action
 
 
 def adjust_priors(P: ArrayLike, old: ArrayLike, new: ArrayLike) -> NDArray:
-    """Divide out the old priors, multiply in the new ones, and normalise."""
+    """Divide by the old priors, multiply by the new ones, and normalise."""
     weighted = np.asarray(P) * np.divide(new, old)
-    return weighted / weighted.sum(axis=-1, keepdims=True)
+    return weighted / weighted.sum(axis=-1, keepdims=True)  # each row adds up to 1

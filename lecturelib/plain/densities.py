@@ -16,7 +16,7 @@ def kernel_log_density(
     >>> np.exp(kernel_log_density([0], [-1, 1], [0.5, 0.5], h=1)).round(3)
     array([0.242])
     """
-    u = np.subtract.outer(x, centres) / h
+    u = np.subtract.outer(x, centres) / h  # distances, measured in bandwidths
     log_bumps = -(u**2) / 2 - np.log(h * np.sqrt(2 * np.pi))
     return np.logaddexp.reduce(np.log(shares) + log_bumps, axis=-1)  # log-sum-exp
 

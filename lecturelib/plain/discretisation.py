@@ -31,6 +31,7 @@ def best_cut(counts: ArrayLike) -> int | None:
         return None  # there is nothing to separate
     left = counts.cumsum(axis=1)[:, :-1]  # a column of class counts for each gap
     right = counts[:, ::-1].cumsum(axis=1)[:, -2::-1]
+    # The mean entropy after a cut at each gap. The best cut has the least.
     after = (left.sum(axis=0) * entropy(left) + right.sum(axis=0) * entropy(right)) / N
     gap = int(after.argmin())
 

@@ -54,10 +54,10 @@ def boost(
     """Return F₀ and M trees, each fitted to the derivatives that the others leave."""
     y = np.asarray(y)
     F_0, trees = best_constant(y, loss), []
-    F = np.full(len(y), F_0)
+    F = np.full(len(y), F_0)  # the present score of each example
     for _ in range(M):
         r, h = loss(y, F)
-        trees.append(fit(X, r, h))
+        trees.append(fit(X, r, h))  # a tree with Newton leaves
         F += eta * predict(trees[-1], X)
     return F_0, trees
 

@@ -13,7 +13,7 @@ def numerical_gradient(
     net: Network, X: ArrayLike, Y: ArrayLike, decay: float = 0.0, h: float = 1e-5
 ) -> tuple[Layers, Layers]:
     """Estimate the gradient by moving each weight in turn up and down by h."""
-    net = deepcopy(net)
+    net = deepcopy(net)  # so that the caller's network does not change
 
     def slopes(weights: NDArray) -> NDArray:
         result = np.empty_like(weights)
@@ -22,7 +22,7 @@ def numerical_gradient(
             above = objective(net, X, Y, decay)
             weights[index] = w - h
             below = objective(net, X, Y, decay)
-            weights[index] = w
+            weights[index] = w  # restore this weight before trying the next
             result[index] = (above - below) / (2 * h)
         return result
 

@@ -50,6 +50,7 @@ def kearns_mansour(counts: ArrayLike) -> NDArray:
 def gain(children: ArrayLike, impurity: Impurity) -> NDArray:
     """Return G, the parent's impurity minus the mean impurity of its children."""
     children = np.asarray(children)
+    # The parent's counts, and each child's share s of the examples.
     parent, s = children.sum(axis=-2), shares(children.sum(axis=-1))
     return impurity(parent) - (s * impurity(children)).sum(axis=-1)
 

@@ -14,11 +14,12 @@ def pool_adjacent_violators(totals: ArrayLike, counts: ArrayLike) -> NDArray:
     """
     blocks: list[tuple] = []  # each block's total, its count, and the items in it
     for total, N in np.column_stack([totals, counts]):
-        items = 1
+        items = 1  # start a new block, and pool it while the mean before it is higher
         while blocks and blocks[-1][0] / blocks[-1][1] > total / N:  # a violation
             total_before, N_before, items_before = blocks.pop()
             total, N, items = total + total_before, N + N_before, items + items_before
         blocks.append((total, N, items))
+    # Every item gets the mean of its block.
     return np.array([total / N for total, N, items in blocks for _ in range(items)])
 
 

@@ -26,7 +26,7 @@ def logistic_objective(
     lams = penalties(X, lam)
 
     def J(w: NDArray) -> float:
-        z = X @ w
+        z = X @ w  # logaddexp(0, z) is ln(1 + exp(z)), without overflow
         return np.sum(np.logaddexp(0, z) - y * z) + lams @ np.square(w) / 2
 
     def g(w: NDArray) -> NDArray:
@@ -66,11 +66,11 @@ def lasso(X: ArrayLike, y: ArrayLike, lam: float, start: ArrayLike = 0.0) -> NDA
     array([1.099, 0.   ])
     """
     X = np.asarray(X)
-    _, g, _ = logistic_objective(X, y)
+    _, g, _ = logistic_objective(X, y)  # the gradient of the cross-entropy alone
     lams = penalties(X, lam)
     eta = 4 / np.linalg.norm(X, 2) ** 2  # 1 / the greatest curvature that J can have
     steps = proximal_descent(g, np.full(X.shape[1], start, float), eta, lams)
-    *_, w = until_converged(steps, lambda w: l1_slope(g(w), w, lams))
+    *_, w = until_converged(steps, lambda w: l1_slope(g(w), w, lams))  # the last w
     return w
 
 

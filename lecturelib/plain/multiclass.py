@@ -1,4 +1,4 @@
-"""Several classes from machines that know only two (chapter 6).
+"""Several classes from two-class machines (chapter 6).
 
 The labels y are 0, 1, …, K − 1. Train a machine on each problem, and put their outputs
 in the columns of f. Predict the column that is largest: of f itself for one-vs-rest,
@@ -32,8 +32,8 @@ def count_votes(f: ArrayLike, K: int) -> NDArray:
     f = np.asarray(f)
     votes, total = np.zeros((2, len(f), K))
     for pair, (first, second) in enumerate(combinations(range(K), 2)):
-        votes[:, first] += f[:, pair] >= 0
+        votes[:, first] += f[:, pair] >= 0  # the sign decides the vote
         votes[:, second] += f[:, pair] < 0
-        total[:, first] += f[:, pair]
+        total[:, first] += f[:, pair]  # the size goes into the totals
         total[:, second] -= f[:, pair]
-    return votes + total / (3 * (np.abs(total) + 1))
+    return votes + total / (3 * (np.abs(total) + 1))  # the fraction is in (−1/3, 1/3)

@@ -25,7 +25,7 @@ def log_priors(y: ArrayLike) -> NDArray:
 def log_posterior(log_joint: ArrayLike) -> NDArray:
     """Turn each row of ln p(x, y = k) into ln P(y = k | x), without underflow."""
     a = np.asarray(log_joint)
-    shifted = a - a.max(axis=-1, keepdims=True)
+    shifted = a - a.max(axis=-1, keepdims=True)  # the largest becomes 0
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
 
 
@@ -37,7 +37,7 @@ def by_class(X: ArrayLike, y: ArrayLike) -> list[NDArray]:
 
 def fit_bernoulli(X: ArrayLike, y: ArrayLike, alpha: float = 1.0) -> NDArray:
     """Return θ[k, j], the smoothed probability that input j is 1 in class k."""
-    classes = by_class(X, y)
+    classes = by_class(X, y)  # X_k.sum(0) counts the ones of each input in class k
     return np.array([(X_k.sum(0) + alpha) / (len(X_k) + 2 * alpha) for X_k in classes])
 
 
@@ -88,5 +88,6 @@ def share_variances(var: ArrayLike, pi: ArrayLike) -> NDArray:
 def gaussian_log_likelihood(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> NDArray:
     """Return Σⱼ ln N(xⱼ | μ[k, j], σ²[k, j]) for each row of X and each class k."""
     X, mu, var = np.asarray(X), np.asarray(mu), np.asarray(var)
+    # For each class, the sum over the inputs of (x − μ)² / σ².
     distances = [(X - mu[k]) ** 2 @ (1 / var[k]) for k in range(len(mu))]
     return -0.5 * (np.transpose(distances) + np.log(2 * np.pi * var).sum(axis=1))

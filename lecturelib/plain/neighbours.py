@@ -42,9 +42,10 @@ def uniform_votes(squared: ArrayLike, k: int) -> NDArray:
     array([1. , 0.5, 0.5, 0. ])
     """
     squared = np.asarray(squared)
-    kth = np.sort(squared)[k - 1]
+    kth = np.sort(squared)[k - 1]  # the squared distance of the kth neighbour
     nearer = squared < kth * (1 - TIE)
     tied = ~nearer & (squared <= kth * (1 + TIE))
+    # Each nearer example has one vote. The tied examples share the rest of the k.
     return nearer + tied * (k - nearer.sum()) / tied.sum()
 
 
@@ -65,7 +66,7 @@ def gaussian_votes(squared: ArrayLike, width: float) -> NDArray:
 
 def class_shares(votes: ArrayLike, y: ArrayLike) -> NDArray:
     """Return each class's share of the votes: the estimate of P(y | x)."""
-    totals = np.bincount(np.asarray(y), np.asarray(votes))
+    totals = np.bincount(np.asarray(y), np.asarray(votes))  # the votes for each class
     return totals / totals.sum()
 
 
@@ -93,5 +94,5 @@ def input_weight(x: ArrayLike, y: ArrayLike) -> float:
     if len(cuts) == 0:
         return 0.0
     K, intervals = np.asarray(y).max() + 1, np.searchsorted(cuts, x)
-    children = count_table(intervals, y, K, len(cuts) + 1).T
+    children = count_table(intervals, y, K, len(cuts) + 1).T  # a row an interval
     return float(gain_ratio(children))

@@ -57,7 +57,7 @@ def line_search(g: Callable, w: NDArray, v: NDArray) -> NDArray:
     low, high = 0.0, 1.0
     while np.vdot(v, g(w + high * v)) < 0:  # still downhill, so look further
         low, high = high, 2 * high
-    while high - low > 1e-4 * high:
+    while high - low > 1e-4 * high:  # the lowest point is between low and high
         middle = (low + high) / 2
         if np.vdot(v, g(w + middle * v)) < 0:
             low = middle
@@ -70,13 +70,13 @@ def conjugate_gradient(g: Callable, w: ArrayLike) -> Steps:
     """Search along the gradient mixed with the last direction (Polak and Ribière)."""
     w = np.asarray(w)
     g_old = g(w)
-    v = -g_old
+    v = -g_old  # the first direction is the steepest one
     while True:
         yield w
         w = w + line_search(g, w, v)
         g_new = g(w)
         beta = np.vdot(g_new - g_old, g_new) / np.vdot(g_old, g_old)
-        v, g_old = -g_new + beta * v, g_new
+        v, g_old = -g_new + beta * v, g_new  # conjugate to the last direction
 
 
 def lbfgs(g: Callable, w: ArrayLike, memory: int = 10) -> Steps:
@@ -86,8 +86,8 @@ def lbfgs(g: Callable, w: ArrayLike, memory: int = 10) -> Steps:
     while True:
         yield w
         s = line_search(g, w, -inverse_hessian_times(g(w), pairs))
-        u = g(w + s) - g(w)
-        w, pairs = w + s, [*pairs, (s, u)][-memory:]
+        u = g(w + s) - g(w)  # the change in the gradient over the step s
+        w, pairs = w + s, [*pairs, (s, u)][-memory:]  # keep only the newest pairs
 
 
 def inverse_hessian_times(v: NDArray, pairs: list[tuple[NDArray, NDArray]]) -> NDArray:
@@ -111,7 +111,7 @@ def soft_threshold(w: ArrayLike, t: ArrayLike) -> NDArray:
     array([-2.,  0.,  0.,  2.])
     """
     w, t = np.asarray(w), np.asarray(t)
-    return w - np.clip(w, -t, t)
+    return w - np.clip(w, -t, t)  # between −t and t, this is w − w = 0
 
 
 def proximal_descent(g: Callable, w: ArrayLike, eta: float, lams: ArrayLike) -> Steps:

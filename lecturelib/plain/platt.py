@@ -26,6 +26,7 @@ def platt_scaling(s: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     >>> print(f"{1 / (1 + np.exp(-A - B)):.3f}")
     0.750
     """
+    # The cross-entropy, its gradient and its Hessian, for the inputs (1, s).
     J, g, H = logistic_objective(with_ones(s), smoothed_targets(y))
     *_, (B, A) = islice(newton(J, g, H, [0, 0]), 30)  # more steps than it needs
     return float(A), float(B)

@@ -13,10 +13,10 @@ def prune_by_cost(tree: Node, alpha: float, impurity: Impurity = gini) -> Node:
 
     def cheapest(u: Node) -> tuple[Node, float]:
         """Return the best pruning of the part from u downwards, and its cost."""
-        Q = u.counts.sum() / N * impurity(u.counts)
+        Q = u.counts.sum() / N * impurity(u.counts)  # the risk of u as a leaf
         if u.children:
             (left, J_L), (right, J_R) = map(cheapest, u.children)
-            if Q + alpha > J_L + J_R:
+            if Q + alpha > J_L + J_R:  # the subtree costs less, so keep the test
                 return Node(u.counts, u.j, u.theta, (left, right)), J_L + J_R
         return Node(u.counts), Q + alpha
 
@@ -29,11 +29,11 @@ def charged_errors(u: Node) -> float:
 
 
 def prune_pessimistically(u: Node) -> Node:
-    """From the leaves up, keep a subtree only if it wins by a standard deviation."""
+    """From the leaves up, keep a subtree only if it is better by one deviation."""
     children = tuple(prune_pessimistically(child) for child in u.children)
     subtree, leaf = Node(u.counts, u.j, u.theta, children), Node(u.counts)
     E, N = charged_errors(subtree), u.counts.sum()
-    deviation = np.sqrt(E * max(1 - E / N, 0))
+    deviation = np.sqrt(E * max(1 - E / N, 0))  # the binomial standard deviation
     return subtree if E + deviation < charged_errors(leaf) else leaf
 
 

@@ -21,6 +21,7 @@ def best_cut(x: NDArray, r: NDArray, h: NDArray, lam: float) -> tuple[float, flo
     """Try every threshold on one input, and return the largest gain G and its θ."""
     order = x.argsort()
     x, R, H = x[order], r.sum(), h.sum()
+    # The sums to the left and to the right of each of the N − 1 thresholds.
     R_L, H_L = r[order].cumsum()[:-1], h[order].cumsum()[:-1]
     R_R, H_R = R - R_L, H - H_L
     G = R_L**2 / (H_L + lam) + R_R**2 / (H_R + lam) - R**2 / (H + lam)
@@ -38,9 +39,9 @@ def fit_tree(
     value = r.sum() / (h.sum() + lam)
     if max_depth == 0 or not useful_inputs(X):
         return Node(value)
-    offers = {j: best_cut(X[:, j], r, h, lam) for j in useful_inputs(X)}
-    j = max(offers, key=lambda j: offers[j][0])
-    G, theta = offers[j]
+    cuts = {j: best_cut(X[:, j], r, h, lam) for j in useful_inputs(X)}
+    j = max(cuts, key=lambda j: cuts[j][0])  # the input with the largest gain
+    G, theta = cuts[j]
     if 1e-12 * value * r.sum() >= G:  # no gain, apart from rounding
         return Node(value)
     sides = X[:, j] <= theta, X[:, j] > theta

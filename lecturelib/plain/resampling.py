@@ -13,6 +13,7 @@ def shuffle_by_class(y: ArrayLike, rng: Random) -> NDArray:
     """Return the rows of one class after another, in random order within each."""
     y = np.asarray(y)
     order = rng.permutation(len(y))
+    # A stable sort by class keeps the random order within each class.
     return order[np.argsort(y[order], kind="stable")]
 
 
@@ -29,6 +30,7 @@ def folds(y: ArrayLike, k: int, rng: Random) -> list[tuple[NDArray, NDArray]]:
     order = shuffle_by_class(y, rng)
     fold = np.empty_like(order)
     fold[order] = np.arange(len(order)) % k  # 0, 1, …, k − 1, 0, 1, …
+    # Round i tests on the rows of fold i, and trains on all the other rows.
     return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in range(k)]
 
 

@@ -31,15 +31,17 @@ def smo_steps(
     beta = np.zeros(len(t))  # β = t a
     g = np.array(t if p is None else p, float)  # the gradient, t − Kβ or p − Kβ
     for _ in range(max_iter + 1):
-        i = np.where(beta < upper, g, -np.inf).argmax()
-        lowest = g[beta > lower].min()
+        i = np.where(beta < upper, g, -np.inf).argmax()  # the largest g that can rise
+        lowest = g[beta > lower].min()  # the smallest g that can fall
         yield t * beta, float(g[i] + lowest) / 2
-        if g[i] - lowest < tol:
+        if g[i] - lowest < tol:  # the KKT conditions hold
             return
+        # Find the slope and the curvature of D for every possible partner j.
         slope = np.where(beta > lower, g[i] - g, 0).clip(min=0)
-        curvature = (K[i, i] + K.diagonal() - 2 * K[i]).clip(min=1e-12)
-        j = (slope**2 / curvature).argmax()
+        curvature = (K[i, i] + K.diagonal() - 2 * K[i]).clip(min=1e-12)  # never 0
+        j = (slope**2 / curvature).argmax()  # the partner with the largest gain
+        # Go to the maximum of the parabola, or to the first bound on the way.
         step = min(slope[j] / curvature[j], upper[i] - beta[i], beta[j] - lower[j])
         beta[i] += step
         beta[j] -= step
-        g -= step * (K[i] - K[j])
+        g -= step * (K[i] - K[j])  # this needs only two rows of K

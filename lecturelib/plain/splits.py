@@ -40,13 +40,13 @@ def useful_inputs(X: ArrayLike) -> list[int]:
 
 
 def split_on(X: ArrayLike, Y: ArrayLike, j: int, impurity: Impurity = gini) -> Split:
-    """Try every threshold on input j, and return the test of most gain."""
+    """Try every threshold on input j, and return the test with the largest gain."""
     x = np.asarray(X, float)[:, j]
-    x, Y = np.sort(x), np.asarray(Y)[x.argsort()]
+    x, Y = np.sort(x), np.asarray(Y)[x.argsort()]  # sort the examples by input j
     left = Y.cumsum(axis=0)[:-1]  # row n: the counts up to example n
     right = Y[::-1].cumsum(axis=0)[::-1][1:]  # row n: the counts after it
     children = np.stack([left, right], axis=1)
-    G = gain(children, impurity)
+    G = gain(children, impurity)  # one gain for each threshold
     n = np.where(x[:-1] < x[1:], G, -np.inf).argmax()  # never between equal values
     middle = (x[n] + x[n + 1]) / 2
     theta = middle if middle < x[n + 1] else x[n]  # the middle can round up
@@ -54,14 +54,14 @@ def split_on(X: ArrayLike, Y: ArrayLike, j: int, impurity: Impurity = gini) -> S
 
 
 def best_split(X: ArrayLike, Y: ArrayLike, impurity: Impurity = gini) -> Split:
-    """Let each input offer its best test, and return the offer of most gain."""
-    offers = [split_on(X, Y, j, impurity) for j in useful_inputs(X)]
-    return max(offers, key=lambda offer: offer.G)
+    """Find the best test on each input, and return the one with the largest gain."""
+    tests = [split_on(X, Y, j, impurity) for j in useful_inputs(X)]
+    return max(tests, key=lambda test: test.G)
 
 
 def best_ratio_split(X: ArrayLike, Y: ArrayLike) -> Split:
-    """Among the offers of at least average gain, return that of most gain ratio."""
-    offers = [split_on(X, Y, j, entropy) for j in useful_inputs(X)]
-    average = np.mean([offer.G for offer in offers])
-    good = [offer for offer in offers if average - 1e-13 < offer.G]  # for rounding
-    return max(good, key=lambda offer: float(gain_ratio(offer.children)))
+    """Among the inputs' best tests with at least average gain, choose by gain ratio."""
+    tests = [split_on(X, Y, j, entropy) for j in useful_inputs(X)]
+    average = np.mean([test.G for test in tests])
+    good = [test for test in tests if average - 1e-13 < test.G]  # for rounding
+    return max(good, key=lambda test: float(gain_ratio(test.children)))

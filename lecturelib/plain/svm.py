@@ -37,7 +37,7 @@ def output(machine: Machine, X: ArrayLike) -> NDArray:
 def fit_classifier(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float) -> Machine:
     """Find the soft margin for labels t = ±1, and keep the examples with a > 0."""
     X, t = np.asarray(X), np.asarray(t)
-    steps = smo_steps(kernel(X, X), t, C)
+    steps = smo_steps(kernel(X, X), t, C)  # SMO needs only the Gram matrix
     a, b = deque(steps, maxlen=1).pop()  # the last step
     return Machine(X[a > 0], (a * t)[a > 0], b, kernel)
 
@@ -47,10 +47,10 @@ def fit_regression(
 ) -> Machine:
     """Fit a tube that reaches ε above and below f, by listing each example twice."""
     X, y = np.asarray(X), np.asarray(y)
-    K = np.tile(kernel(X, X), (2, 2))
+    K = np.tile(kernel(X, X), (2, 2))  # the Gram matrix of the doubled list
     t = np.repeat([1, -1], len(y))  # a pulls f up, and â pulls it down
     steps = smo_steps(K, t, C, p=np.concatenate([y - epsilon, y + epsilon]))
     multipliers, b = deque(steps, maxlen=1).pop()  # the last step
     a, a_hat = np.split(multipliers, 2)
-    beta = a - a_hat
+    beta = a - a_hat  # zero for a target strictly inside the tube
     return Machine(X[beta != 0], beta[beta != 0], b, kernel)

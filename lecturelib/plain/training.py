@@ -30,7 +30,7 @@ def descent_steps(
         dW, db = gradient(net, X, Y, decay)  # before any weight moves
         W, b = {}, {}
         for k in net.W:
-            vW[k] = mu * vW[k] - eta * dW[k]
+            vW[k] = mu * vW[k] - eta * dW[k]  # keep the fraction μ of the last step
             vb[k] = mu * vb[k] - eta * db[k]
             W[k], b[k] = net.W[k] + vW[k], net.b[k] + vb[k]
         net = Network(W, b, net.hidden, net.output)
@@ -90,7 +90,7 @@ def stop_early(
 
     Stop when more than `patience` networks in a row have failed to improve on it.
     """
-    least, waited = np.inf, 0
+    least, waited = np.inf, 0  # the best loss so far, and the epochs since then
     for net in nets:
         loss = objective(net, X, Y)
         if loss < least:

@@ -33,9 +33,9 @@ def grow(X: NDArray, Y: NDArray, choose: Chooser, max_depth: float) -> Node:
     counts = Y.sum(axis=0)
     pure = np.count_nonzero(counts) == 1
     if pure or max_depth == 0 or not useful_inputs(X):
-        return Node(counts)
+        return Node(counts)  # a leaf
     split = choose(X, Y)
-    passes = X[:, split.j] <= split.theta
+    passes = X[:, split.j] <= split.theta  # true for the examples that go left
     left = grow(X[passes], Y[passes], choose, max_depth - 1)
     right = grow(X[~passes], Y[~passes], choose, max_depth - 1)
     return Node(counts, split.j, split.theta, (left, right))
@@ -50,14 +50,14 @@ def fit_tree(
 ) -> Node:
     """Grow a tree on the examples of weight w > 0, whose labels y are 0, 1, …"""
     X, Y = np.asarray(X), as_counts(y, w)
-    used = Y.any(axis=1)
+    used = Y.any(axis=1)  # leave out the examples of weight 0
     return grow(X[used], Y[used], choose, max_depth)
 
 
 def leaf_counts(u: Node, X: ArrayLike) -> NDArray:
     """Send each row of X down from node u, and return the class counts of its leaf."""
     X = np.asarray(X)
-    counts = np.tile(u.counts, (len(X), 1))
+    counts = np.tile(u.counts, (len(X), 1))  # the answer if u is a leaf
     if u.children:
         left, right = u.children
         passes = X[:, u.j] <= u.theta

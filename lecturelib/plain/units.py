@@ -43,7 +43,8 @@ def update(
     array([0.3, 0.6])
     """
     X = np.asarray(X)
-    f = output(X @ w)
+    f = output(X @ w)  # one output for each example
+    # X.T @ (y - f) is the sum of residual times input, over the examples.
     return w + eta * X.T @ (y - f) / len(X)
 
 
@@ -55,7 +56,7 @@ def minibatches(
     for _ in range(epochs):
         order = rng.permutation(len(X))
         for start in range(0, len(X), size):
-            B = order[start : start + size]
+            B = order[start : start + size]  # the last batch may be smaller
             yield X[B], y[B]
 
 

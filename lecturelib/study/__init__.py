@@ -2,7 +2,12 @@
 
 from lecturelib.study.grids import LEARNERS
 from lecturelib.study.learners import Learner
-from lecturelib.study.results import Results, load_paper_tables, load_results
+from lecturelib.study.results import (
+    Results,
+    load_paper_tables,
+    load_results,
+    load_twenty_years_on,
+)
 from lecturelib.study.running import compare
 from lecturelib.study.splits import hold_out_latest
 from lecturelib.study.table import compare_table
@@ -16,4 +21,5 @@ __all__ = [
     "hold_out_latest",
     "load_paper_tables",
     "load_results",
+    "load_twenty_years_on",
 ]

@@ -73,6 +73,13 @@ def holds_results(folder: Path) -> list[str]:
     return [name for name in (*OUTPUTS, "pieces") if (folder / name).exists()]
 
 
+def recorded_learners(folder: Path) -> list[str] | None:
+    """Return the learners of the study that has results here, if there is one."""
+    if not ((folder / "run.json").is_file() and holds_results(folder)):
+        return None
+    return read_run(folder)["settings"].get("learners")
+
+
 def claim(folder: Path, run: dict[str, Any]) -> dict[str, Any] | None:
     """Refuse a folder that holds other results. Return the run to resume, if any."""
     if folder.exists() and not folder.is_dir():

@@ -1,7 +1,8 @@
-"""The ten learners, and the settings that each preset tries.
+"""The paper's ten learners and two newer ones, with the settings of each preset.
 
-`paper` is the grid of Caruana and Niculescu-Mizil (2006); the others thin it out. Each
-function takes the preset and the shape (n, d) of the training inputs.
+For the ten, `paper` is the grid of Caruana and Niculescu-Mizil (2006); the other
+presets thin it out. Each function takes the preset and the shape (n, d) of the training
+inputs.
 """
 
 from collections.abc import Iterable, Iterator
@@ -193,6 +194,40 @@ def _boosted_stumps(preset: str, n: int, d: int) -> Iterator[Batch]:
     return _boosted(stumps, _pick(preset, quick=256, standard=4096, paper=8192))
 
 
+def _gradient_boosting(preset: str, n: int, d: int) -> Iterator[Batch]:
+    rounds = _pick(
+        preset, quick=_doublings(256), standard=_doublings(512), paper=_spread(1024, 20)
+    )
+    for depth in _pick(preset, quick=[2, 5], standard=[3, 6], paper=[3, 6, 10]):
+        for share in _pick(preset, quick=[0.8], standard=[0.8], paper=[0.5, 1.0]):
+            settings = [
+                models.GradientBoostingClassifier(
+                    n_estimators=count, subsample=share, max_depth=depth
+                )
+                for count in rounds
+            ]
+            yield Batch(settings, shortcuts.over_rounds)
+
+
+def _relu_network(preset: str, n: int, d: int) -> Iterator[Batch]:
+    shapes = [(128,), (64, 64)]
+    epochs = _pick(
+        preset, quick=_doublings(64), standard=_doublings(128), paper=_spread(256, 24)
+    )
+    adam: dict[str, Any] = {
+        "solver": "adam",
+        "batch_size": 128,
+        "learning_rate_init": 0.003,
+    }
+    for shape in _pick(preset, quick=[(32, 32)], standard=shapes, paper=shapes):
+        for alpha in _pick(preset, quick=[0.01], standard=[0.01], paper=[0.001, 0.1]):
+            settings = [
+                models.MLPClassifier(shape, "relu", alpha=alpha, max_iter=count, **adam)
+                for count in epochs
+            ]
+            yield Batch(settings, shortcuts.over_epochs)
+
+
 # Each learner's grid, and whether its inputs are standardised.
 _GRIDS = {
     "SVM": (_svm, True),
@@ -207,9 +242,11 @@ _GRIDS = {
     "BST-STMP": (_boosted_stumps, False),
 }
 LEARNERS = tuple(_GRIDS)
+_GRIDS |= {"GBM": (_gradient_boosting, False), "ANN-RELU": (_relu_network, True)}
+NAMES = tuple(_GRIDS)
 
 
 def entrant(name: str, preset: str, n: int, d: int) -> Entrant:
-    """Return one of the ten learners, for n training cases of d inputs."""
+    """Return one of our learners, for n training cases of d inputs."""
     grid, standardise = _GRIDS[name]
     return Entrant(name, list(grid(preset, n, d)), standardise)

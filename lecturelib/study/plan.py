@@ -188,10 +188,10 @@ def _known(learner: Any) -> str | Learner:
         return learner
     if not isinstance(learner, str):
         raise ValueError(f"Enter your own estimator as Learner('name', {learner!r}).")
-    if learner.upper() not in grids.LEARNERS:
+    if learner.upper() not in grids.NAMES:
         raise ValueError(
             f"There is no learner called {learner!r}; "
-            f"choose from {', '.join(grids.LEARNERS)}."
+            f"choose from {', '.join(grids.NAMES)}."
         )
     return learner.upper()
 

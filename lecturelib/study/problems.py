@@ -1,7 +1,7 @@
 """A two-class problem, and the numbers that one trial of it hands to the learners."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,7 @@ class Trial:
     y_validation: Array
     y_test: Array
     seed: int
+    columns: list[str] = field(default_factory=list)  # a table's, for each input
 
 
 @dataclass(frozen=True)
@@ -75,14 +76,16 @@ class Problem:
         """Cut out one trial. The encoder is fitted to the training rows alone."""
         X = _safe_indexing(self.X, split.train)
         X_new = _safe_indexing(self.X, np.hstack([split.validation, split.test]))
+        columns = []
         if self.encoder is not None:
             encoder = clone(self.encoder).fit(X)
+            columns = list(encoder.columns_)
             X, X_new = encoder.transform(X), encoder.transform(X_new)
         y, y_validation, y_test = (
             self.y[rows] for rows in (split.train, split.validation, split.test)
         )
         X, X_new = (np.ascontiguousarray(part, np.float64) for part in (X, X_new))
-        return Trial(X, y, X_new, y_validation, y_test, split.seed)
+        return Trial(X, y, X_new, y_validation, y_test, split.seed, columns)
 
     def checksum(self) -> str:
         """Return a SHA-256 hash of the inputs, the labels, and any groups or times."""

@@ -41,6 +41,8 @@ LEARNER_TITLES = {
     "BAG-DT": "bagged trees",
     "BST-DT": "boosted trees",
     "BST-STMP": "boosted stumps",
+    "GBM": "gradient boosting",
+    "ANN-RELU": "the ReLU network trained with Adam",
 }
 # A score times its sign is better when it is higher.
 SIGN = {metric: -1 if metric in ("RMS", "MXE") else 1 for metric in METRICS}

@@ -47,26 +47,33 @@ class Results:
     curves: dict[str, Any]
 
     def by_metric(self) -> pd.DataFrame:
-        """Return each model's mean normalised score by metric, the best model first."""
-        opt_sel = self.scores.groupby(ROW)["opt_sel"].mean()
-        return self._table("metric", list(METRICS)).assign(**{"OPT-SEL": opt_sel})
+        """Return each model's mean normalised score by metric, and the row's mean.
+
+        The rows are in the order of `by_problem`. The two tables have the same `MEAN`
+        unless some problem has a metric that is `left_out`.
+        """
+        table = self._table("metric", list(METRICS))
+        table["OPT-SEL"] = self._cells("metric", score="opt_sel").mean(axis=1)
+        return table.loc[self.by_problem().index]
 
     def by_problem(self) -> pd.DataFrame:
         """Return each model's mean normalised score by problem, the best first."""
-        return self._table("problem", self.run["settings"]["problems"])
+        table = self._table("problem", self.run["settings"]["problems"])
+        return table.sort_values("MEAN", ascending=False, kind="stable")
 
     def _table(self, by: str, columns: list[str]) -> pd.DataFrame:
-        cells = self.scores.groupby([*ROW, by])["normalised"].mean().unstack()
-        mean = self.scores.groupby(ROW, sort=False)["normalised"].mean()
-        order = mean.sort_values(ascending=False, kind="stable").index
-        table = cells.reindex(index=order, columns=columns).rename_axis(columns=None)
-        return table.assign(MEAN=mean)
+        rows = pd.MultiIndex.from_frame(self.scores[ROW].drop_duplicates())
+        table = self._cells(by).reindex(index=rows, columns=columns)
+        return table.rename_axis(columns=None).assign(MEAN=table.mean(axis=1))
+
+    def _cells(self, *by: str, score: str = "normalised") -> pd.DataFrame:
+        return self.scores.groupby([*ROW, *by])[score].mean().unstack()
 
     def left_out(self) -> dict[str, list[str]]:
         """Return, by problem, the metrics that no mean includes.
 
-        On these, the best model beats the baseline by no more than three times the
-        score's sampling noise, so normalising would divide by almost nothing.
+        On these, the best model beats the baseline by no more than three standard
+        errors, so normalising would divide by little more than noise.
         """
         flagged = {
             problem: [
@@ -91,15 +98,12 @@ class Results:
             "", table.index, table.columns.drop("OPT-SEL", errors="ignore")
         )
         overlap = OVERLAP if "split" in self.run["settings"] else 0.0
+        cells = self._cells("trial", by)
+        cells["MEAN"] = cells.mean(axis=1)
         for column in marks:
             if table[column].isna().all():
                 continue
-            rows = (
-                self.scores
-                if column == "MEAN"
-                else self.scores[self.scores[by] == column]
-            )
-            trials = rows.groupby([*ROW, "trial"])["normalised"].mean().unstack()
+            trials = cells[column].unstack()
             best = table[column].idxmax()
             for row, differences in (trials.loc[best] - trials).iterrows():
                 p = paired_p_value(differences.dropna().to_numpy(), overlap)
@@ -111,30 +115,32 @@ class Results:
     def ranks(self, resamples: int = 1000) -> pd.DataFrame:
         """Return how often each learner takes each rank, over resampled studies.
 
-        Each resample draws problems and metrics with replacement. A learner enters with
-        the calibration that gives it the best overall mean. The rows are not resampled,
-        so with one problem this cannot say how sure a lead is; `summary` can.
+        Each resample draws problems and metrics with replacement, and ranks as
+        `by_problem` does. A learner enters with the calibration that gives it the best
+        overall mean. The rows are not resampled, so with one problem this cannot say
+        how sure a lead is; `summary` can.
         """
-        entered = self.by_metric()["MEAN"].dropna().groupby("model", sort=False).head(1)
+        means = self.by_problem()["MEAN"].dropna()
+        entered = means.groupby("model", sort=False).head(1)
         problems = self.run["settings"]["problems"]
-        means = self.scores.groupby([*ROW, "problem", "metric"])["normalised"].mean()
-        cells = means.unstack(["problem", "metric"]).reindex(
+        cells = self._cells("problem", "metric").unstack().swaplevel(axis=1)
+        cells = cells.reindex(
             index=entered.index, columns=pd.MultiIndex.from_product([problems, METRICS])
         )
-        values, present = cells.fillna(0).to_numpy(), cells.notna().to_numpy()
+        shape = len(cells), len(problems), len(METRICS)
+        values = cells.fillna(0).to_numpy().reshape(shape)
+        present = cells.notna().to_numpy().reshape(shape)
         rng = np.random.default_rng(self.run["settings"]["seed"])
         counts = np.zeros((len(cells), len(cells)))
         for _ in range(resamples):
-            drawn = [
-                rng.multinomial(n, [1 / n] * n) for n in (len(problems), len(METRICS))
-            ]
-            weights = np.outer(*drawn).ravel()
-            if (present @ weights).all():
-                mean = values @ weights / (present @ weights)
-                order = np.lexsort(
-                    [rng.random(len(mean)), -mean]
-                )  # ties fall at random
-                counts[order, np.arange(len(order))] += 1
+            of_problem, of_metric = (rng.multinomial(n, [1 / n] * n) for n in shape[1:])
+            metrics = present @ of_metric  # how many count, by learner and problem
+            weights = of_problem * (metrics > 0)
+            if weights.any(axis=1).all():
+                by_problem = values @ of_metric / np.maximum(metrics, 1)
+                mean = (weights * by_problem).sum(axis=1) / weights.sum(axis=1)
+                ties = rng.random(len(mean))
+                counts[np.lexsort([ties, -mean]), np.arange(len(mean))] += 1
         shares = counts / np.maximum(counts.sum(axis=0), 1)
         names = entered.index.get_level_values("model")
         return pd.DataFrame(shares, names, range(1, len(cells) + 1))
@@ -195,12 +201,12 @@ def save_tables(results: Results, folder: Path) -> None:
 def load_results(folder: str | PathLike[str] | None = None) -> Results:
     """Open the output folder of a finished comparison.
 
-    With no folder, open the `standard` run that chapter 7 reports.
+    With no folder, open the `paper` run that chapter 7 reports.
 
     Examples
     --------
     >>> load_results()
-    <Results of the standard preset: 10 learners, 11 problems, 5 trials>
+    <Results of the paper preset: 10 learners, 11 problems, 5 trials>
     """
     path = material(BOOK_RESULTS) if folder is None else Path(folder)
     run = read_run(path)
@@ -210,6 +216,22 @@ def load_results(folder: str | PathLike[str] | None = None) -> Results:
     scores = pd.read_csv(path / "scores.csv", converters=texts)
     curves = json.loads((path / "curves.json").read_text(encoding="utf-8"))
     return Results(scores, run, curves)
+
+
+def load_twenty_years_on() -> tuple[Results, pd.DataFrame]:
+    """Open the book's run of two newer learners, on the scale of `load_results()`.
+
+    Returns the results, and each trial's test ROC area for our gradient boosting
+    (`ours`) and for `lightgbm` with the same hyperparameters.
+
+    Examples
+    --------
+    >>> results, areas = load_twenty_years_on()
+    >>> results.run["settings"]["learners"], len(areas)
+    (['GBM', 'ANN-RELU'], 55)
+    """
+    folder = material(BOOK_RESULTS) / "twenty-years-on"
+    return load_results(folder), pd.read_csv(folder / "lightgbm.csv")
 
 
 def load_paper_tables() -> tuple[pd.DataFrame, pd.DataFrame]:

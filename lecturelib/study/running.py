@@ -2,7 +2,6 @@
 
 import contextlib
 import time
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from os import PathLike
@@ -15,7 +14,8 @@ import loky
 from lecturelib._typing import ArrayLike
 from lecturelib.datasets import Dataset
 from lecturelib.models._base import check_number
-from lecturelib.study import folder, selection, workers
+from lecturelib.study import folder, workers
+from lecturelib.study.conclusion import borrowed_scales, conclude_run
 from lecturelib.study.learners import Learner
 from lecturelib.study.plan import Plan, make_plan
 from lecturelib.study.progress import with_progress
@@ -34,6 +34,7 @@ def compare(
     times: ArrayLike | None = None,
     trials: int = 5,
     seed: int = 0,
+    scale_of: Results | str | PathLike[str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = True,
@@ -47,13 +48,16 @@ def compare(
     preset : "quick", "standard" or "paper": the problems, the grids and the sizes.
     problems : names, or your own `Dataset`s with labels 0 and 1; by default, those
         of the preset.
-    learners : names from `LEARNERS`, or your own `Learner`s; by default all ten.
+    learners : names from `LEARNERS`, "GBM" (gradient boosting), "ANN-RELU" (a ReLU
+        network trained with Adam), or your own `Learner`s; by default the paper's ten.
     groups : for a single problem, each row's group, such as its patient. No group is
         then in two of the training, validation and test parts.
     times : for a single problem, each row's time, as a number or a date. Each trial
         then trains on the past, and tests on what follows.
     trials : the number of splits of each problem.
     seed : decides the splits and the learners' random choices.
+    scale_of : a finished study of the same data and splits, or its folder. Scores are
+        then normalised on its scale, where a better learner can pass 1.
     jobs : the number of worker processes; by default, one a core.
     scheduler : the address of a Dask scheduler, to use its workers instead.
     progress : whether to show the progress and the time left.
@@ -66,7 +70,10 @@ def compare(
     (6, 10)
     """
     plan = make_plan(preset, problems, learners, trials, seed, groups, times)
-    return carry_out(plan, plan.describe(), out, jobs, scheduler, progress)
+    run = plan.describe()
+    if scale_of is not None:
+        run |= borrowed_scales(run, scale_of)
+    return carry_out(plan, run, out, jobs, scheduler, progress)
 
 
 def carry_out(
@@ -92,12 +99,13 @@ def carry_out(
         path = Path(stack.enter_context(TemporaryDirectory()) if out is None else out)
         folder.claim(path, run)  # so that a folder that is refused gets no lock file
         stack.enter_context(folder.only_writer(path))
-        run = _begun(run, folder.claim(path, run))
+        earlier = folder.claim(path, run)
+        run = _begun(run, earlier)
         # A worker takes seconds to start. A small trial of our own learners, such as a
         # chapter runs, has no need of its protection from a crash.
         here = jobs == 1 and out is None and plan.has_only_our_estimators()
         records = _train(plan, run, path, 0 if here else jobs, scheduler, progress)
-        results = _conclude(plan, run, records)
+        results = conclude_run(plan, run, records, earlier, progress)
         if conclude is not None:
             if progress:
                 print("Examining the winner.", flush=True)
@@ -187,42 +195,3 @@ def _timed(path: Path, run: dict[str, Any]) -> Iterator[None]:
         seconds = run["time"]["wall_seconds"] + time.monotonic() - start
         run["time"]["wall_seconds"] = round(seconds, 1)
         folder.write_run(path, run)
-
-
-def _conclude(
-    plan: Plan, run: dict[str, Any], records: Mapping[Piece, Record]
-) -> Results:
-    failures = [
-        {"problem": piece.problem, "trial": piece.trial, "model": piece.model, **row}
-        for piece, record in records.items()
-        for row in record["settings"]
-        if "error" in row
-    ]
-    chosen, curves = selection.select(records)
-    scales = {}
-    for name, problem in plan.problems.items():
-        rows = chosen[chosen["problem"] == name]
-        if rows.empty:
-            error = next(each["error"] for each in failures if each["problem"] == name)
-            raise ValueError(f"Every setting failed on {name}, the first with {error}")
-        scales[name] = selection.scales(rows, problem.y, plan.splits[name])
-    seconds: dict[str, float] = defaultdict(float)
-    warned: Counter[tuple[str, str]] = Counter()
-    for piece, record in records.items():
-        seconds[piece.model] += record["seconds"]
-        warned.update((piece.model, message) for message in record["warnings"])
-    run = {
-        **run,
-        "status": "finished",
-        "time": {
-            **run["time"],
-            "cpu_seconds": {k: round(v, 1) for k, v in seconds.items()},
-        },
-        "scales": scales,
-        "failures": failures,
-        "warnings": [
-            {"model": model, "message": message, "pieces": count}
-            for (model, message), count in warned.most_common()
-        ],
-    }
-    return Results(selection.normalise(chosen, scales), run, curves)

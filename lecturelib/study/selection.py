@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from lecturelib._typing import Array
-from lecturelib.study.protocol import CALIBRATIONS, METRICS, SIGN, Split
+from lecturelib.study.protocol import CALIBRATIONS, SIGN, Split
 from lecturelib.study.scoring import Record, eight_metrics
 
 KEYS = ["problem", "trial", "model", "calibration", "metric"]
 COLUMNS = [*KEYS, "setting", "test", "normalised", "opt_sel"]
-# A problem and metric count in the means only if the best model beats the baseline by
-# this many standard deviations of a score that has no skill.
+# A problem and metric count in the means only if the best row beats the baseline by
+# this many standard errors. Two would do for one model, but this is the best of thirty.
 NOISE_MULTIPLE = 3
-NOISE_RESAMPLES = 100
 
 
 class Piece(NamedTuple):
@@ -74,37 +73,22 @@ def baseline(y: Array, splits: Sequence[Split]) -> dict[str, float]:
     return pd.DataFrame(trials).mean().to_dict()
 
 
-def noise(y: Array, splits: Sequence[Split]) -> dict[str, float]:
-    """Return the standard deviation of each metric for a model without skill.
-
-    The model predicts as the baseline does, but ranks the cases at random. It is scored
-    on resamples of all the cases that any trial tests on.
-    """
-    tested = y[np.unique(np.hstack([split.test for split in splits]))]
-    rng = np.random.default_rng(splits[0].seed)
-    samples: list[dict[str, float]] = []
-    while len(samples) < NOISE_RESAMPLES:
-        sample = rng.choice(tested, len(tested))
-        if sample.any() and not sample.all():
-            p = tested.mean() + 1e-9 * rng.standard_normal(len(tested))
-            samples.append(eight_metrics(sample, p))
-            samples[-1]["FSC"] = 2 * sample.mean() / (1 + sample.mean())
-    return pd.DataFrame(samples).std().to_dict()
-
-
-def scales(chosen: pd.DataFrame, y: Array, splits: Sequence[Split]) -> dict[str, Any]:
+def scales(
+    chosen: pd.DataFrame,
+    zero: Mapping[str, float],
+    gains: Mapping[str, Mapping[str, float]],
+) -> dict[str, Any]:
     """Return, for each metric of one problem, the scores that become 0 and 1."""
-    zero, spread, result = baseline(y, splits), noise(y, splits), {}
-    for metric in METRICS:
-        rows, sign = chosen[chosen["metric"] == metric], SIGN[metric]
-        best_by_trial = (sign * rows["best_test"]).groupby(rows["trial"]).max()
-        gain = best_by_trial.mean() - sign * zero[metric]
+    result = {}
+    for metric, sign in SIGN.items():
+        best = sign * (sign * chosen.loc[chosen["metric"] == metric, "best_test"]).max()
+        gain, noise = gains[metric]["gain"], gains[metric]["noise"]
         result[metric] = {
             "baseline": zero[metric],
-            "best": float(sign * best_by_trial.max()),
-            "gain": float(gain),
-            "noise": spread[metric],
-            "counted": bool(gain > NOISE_MULTIPLE * spread[metric] + 1e-12),
+            "best": float(best),
+            "gain": gain,
+            "noise": noise,
+            "counted": bool(gain > NOISE_MULTIPLE * noise + 1e-12),
         }
     return result
 

@@ -49,6 +49,10 @@ def split_problem(
     return splits
 
 
+def share_a_test_set(splits: Sequence[Split]) -> bool:
+    return all(np.array_equal(split.test, splits[0].test) for split in splits)
+
+
 def tested_rows(splits: Sequence[Split]) -> Ints:
     return np.unique(np.hstack([split.test for split in splits]))
 

@@ -7,12 +7,18 @@ async () => {
 
   const { clientWidth, clientHeight, scrollWidth } = document.documentElement;
   const desktop = clientWidth > 1000;
-  const article = document.querySelector("article");
+  const article = one(document, "article", HTMLElement);
+  /** @typedef {(element: Element) => unknown} Test */
+  /** @type {(selector: string, test: Test) => Element[]} */
   const find = (selector, test) => [...article.querySelectorAll(selector)].filter(test);
+  /** @param {Element} element */
   const box = (element) => element.getBoundingClientRect();
+  /** @type {Test} */
   const tooWide = (element) =>
     element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+  /** @type {Test} */
   const scrolls = (element) => /auto|scroll/.test(getComputedStyle(element).overflow);
+  /** @type {Test} */
   const hasScrollbar = (element) =>
     scrolls(element) &&
     (element.scrollWidth > element.clientWidth ||
@@ -21,11 +27,12 @@ async () => {
     "div, pre, mjx-container",
     (each) => tooWide(each) && scrolls(each),
   );
+  /** @type {Test} */
   const wraps = (row) =>
     [...row.children].some(
       (piece, at, pieces) => at && box(piece).left < box(pieces[at - 1]).right - 2,
     );
-  const bar = document.querySelector("header").offsetHeight;
+  const bar = one(document, "header", HTMLElement).offsetHeight;
 
   const faults = {
     "page wider than the screen": scrollWidth > clientWidth ? [article] : [],
@@ -60,12 +67,16 @@ async () => {
     ),
     "explorer stacked on a desktop": find(
       ".ll-explorer img + img",
-      (image) => desktop && box(image).top > box(image.previousElementSibling).top,
+      (image) =>
+        desktop && box(image).top > box(image.previousElementSibling ?? image).top,
     ),
-    "picture missing": find("img", (image) => !image.naturalWidth),
+    "picture missing": all(article, "img", HTMLImageElement).filter(
+      (image) => !image.naturalWidth,
+    ),
   };
+  /** @param {Element} each */
   const describe = (each) =>
-    `${each.closest("[id]").id}: ${each.textContent.trim().slice(0, 60)}`;
+    `${each.closest("[id]")?.id}: ${each.textContent.trim().slice(0, 60)}`;
   return Object.fromEntries(
     Object.entries(faults)
       .filter(([, found]) => found.length)

@@ -21,7 +21,7 @@ def test_equations_boxes_and_sections_have_the_sites_numbers(address):
         page = parsed(name.with_suffix(".html").as_posix())
         for in_copy, on_site in [
             (r"\\tag\{(.*?)\}", ".eqno"),
-            (r"^:enumerator: (.*)", ":is(.exercise, .theorem) .caption-number"),
+            (r"^:enumerator: (.*)", ":is(.exercise, .proof) .caption-number"),
             (r"^##? ([\d.]*\d)\. ", "main :is(h1, h2) .section-number"),
         ]:
             shown = [re.search(r"[\d.]*\d", e.text)[0] for e in page.select(on_site)]

@@ -32,6 +32,29 @@ def test_the_rates_of_the_lectures_table():
     assert np.isnan(confusion.rates(TP=0, FP=0, FN=1, TN=1)["ppv"])
 
 
+@pytest.mark.parametrize(
+    ("true_classes", "predicted_classes"), [(2, 2), (5, 5), (4, 3), (3, 4), (1, 1)]
+)
+def test_averages_over_classes_agree_with_scikit_learn(true_classes, predicted_classes):
+    """The unequal cases have a class that is never predicted, or never occurs."""
+    rng = np.random.default_rng(0)
+    y = rng.binomial(true_classes - 1, 0.3, size=300)
+    y_hat = np.where(rng.random(300) < 0.6, y, rng.integers(5, size=300))
+    y_hat %= predicted_classes
+    K = max(true_classes, predicted_classes)
+    C = confusion.confusion_matrix(y, y_hat, K).tolist()
+    by_class = list(map(confusion.precision_recall_f1, *confusion.class_counts(C)))
+    for average, ours in [
+        (None, np.transpose(by_class)),
+        ("macro", confusion.macro_average(C)),
+        ("micro", confusion.micro_average(C)),
+    ]:
+        theirs = metrics.precision_recall_fscore_support(
+            y, y_hat, labels=range(K), average=average, zero_division=0
+        )
+        assert_allclose(ours, theirs[:3])
+
+
 def test_a_score_on_the_threshold_is_half_flagged():
     assert confusion.outcomes([1, 0, 0, 1], [2, 1, 0, 0], theta=1) == (1, 0.5, 1, 1.5)
 

@@ -15,7 +15,8 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 from lecturelib.datasets import DataUnavailableError
-from lecturelib.study import Learner, compare, load_results, workers
+from lecturelib.study import LEARNERS, Learner, compare, load_results, workers
+from lecturelib.study.plan import make_plan
 from lecturelib.study.problems import NAMES, QUESTIONS
 from lecturelib.study.report import write_report
 from lecturelib.study.results import save_tables
@@ -138,6 +139,44 @@ def test_other_settings_or_data_are_refused(copy, options):
         with pytest.raises(ValueError, match=message):
             compare(copy, **{**options, **change})
     assert contents(copy, [*TABLES, "run.json"]) == before
+
+
+@pytest.mark.slow
+def test_a_finished_study_trains_nothing_again(finished, copy, options, monkeypatch):
+    monkeypatch.setattr(LinearSVC, "fit", Mock(side_effect=AssertionError))
+    assert compare(copy, **options).run["scales"] == finished[1].run["scales"]
+
+
+@pytest.mark.slow
+def test_a_newcomer_is_put_on_the_scale_of_another_study(
+    finished, options, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(workers, "run_locally", workers.run_here)
+    out, results = finished
+    options = {**options, "learners": ["gbm", "NB"], "scale_of": out}
+    later = compare(tmp_path, **options)
+    assert later.run["scales"] == results.run["scales"]
+    assert later.run["scale_of"] == ["NB", "RF", NAME]
+    pd.testing.assert_frame_equal(
+        later.by_problem().loc["NB"], results.by_problem().loc["NB"]
+    )
+    assert later.by_problem().loc["GBM", "MEAN"].min() > 0.5
+    assert "from another study" in (tmp_path / "report.html").read_text("utf-8")
+    near, far = options["problems"]
+    for change, message in [
+        ({"seed": 1}, "other data or splits for near"),
+        ({"problems": [near, replace(far, X=far.X + 1)]}, "or splits for far"),
+        ({"problems": ["breast_cancer"]}, "no problem 'breast_cancer'"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            compare(**{**options, **change})
+
+
+def test_the_name_gbm_is_free_for_a_users_learner(blobs):
+    mine = Learner("GBM", GaussianNB())
+    plan = make_plan("quick", [blobs()], [*LEARNERS, mine], 1, 0)
+    assert len(LEARNERS) == 10
+    assert plan.entrants["blobs"]["GBM"].setting("GaussianNB()")
 
 
 def test_files_that_are_no_study_are_left_alone(tmp_path, options):

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from lecturelib.study import (
+    LEARNERS,
     compare,
     compare_table,
     folder,
@@ -94,10 +95,29 @@ def test_a_table_begun_by_the_first_release_resumes_with_its_pieces(first_releas
     (first_release / "pieces" / lost).unlink()
     for _ in range(2):  # the second time, run.json has the present format
         results = resume(first_release)
-        pd.testing.assert_frame_equal(results.scores, expected, atol=1e-4)
+        # The noise rule is applied afresh, and it decides which scores are normalised.
+        both = results.scores.notna() & expected.notna()
+        assert both["test"].all() and both["normalised"].any()
+        pd.testing.assert_frame_equal(results.scores[both], expected[both], atol=1e-4)
         assert pieces(first_release)[kept] == old[kept]
     assert results.run["format_version"] == folder.FORMAT
     assert "clearly relies on 'dose'" in results.summary().reliance.before
+
+
+def test_a_table_gets_gradient_boosting_unless_its_folder_began_without(
+    first_release, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(TableStudy, "carry_out", lambda study, *_: study.run)
+
+    def learners(out):
+        run = compare_table(first_release / "cures.csv", "cured", out, progress=False)
+        return run["settings"]["learners"]
+
+    run = folder.read_run(first_release)
+    run["settings"]["learners"] = list(LEARNERS)
+    folder.write_run(first_release, run)
+    assert learners(first_release) == list(LEARNERS)
+    assert learners(None) == learners(tmp_path / "new") == [*LEARNERS, "GBM"]
 
 
 def test_a_first_release_piece_that_counted_other_rows_is_run_again(first_release):

@@ -34,14 +34,16 @@ def test_the_standard_preset_has_200_settings_on_the_narrowest_problem():
 @pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
 @pytest.mark.parametrize("shape", [(4000, 20), (12, 1)])
 def test_each_setting_has_its_own_name_which_is_code_that_makes_it(preset, shape):
-    every = [each for name in LEARNERS for each in settings(name, preset, *shape)]
+    every = [each for name in grids.NAMES for each in settings(name, preset, *shape)]
     assert len({as_code(each) for each in every}) == len(every)
     scope = {name: getattr(models, name) for name in models.__all__}
     for each in every[::7]:
         assert repr(eval(as_code(each), scope)) == repr(each)
 
 
-@pytest.mark.parametrize("name", ["SVM", "ANN", "KNN", "BST-DT", "BST-STMP"])
+@pytest.mark.parametrize(
+    "name", ["SVM", "ANN", "KNN", "BST-DT", "BST-STMP", "GBM", "ANN-RELU"]
+)
 def test_a_shortcut_gives_what_each_setting_gives_alone(name, blobs):
     data = blobs(rows=120)
     X, y, X_new = data.X[:80], data.y[:80], data.X[80:]

@@ -40,16 +40,13 @@ def test_the_validation_set_chooses_and_the_first_of_equals_wins():
     assert rows.loc["RMS", columns].tolist() == ["low", 0.5, 0.2]
 
 
-def test_baseline_and_noise_match_their_closed_forms():
+def test_the_baseline_matches_its_closed_form():
     y = np.arange(9000) < 1800
     splits = split_trials("p", y, PRESETS["standard"], 5, 0)
     entropy = -0.2 * np.log(0.2) - 0.8 * np.log(0.8)
     assert list(selection.baseline(y, splits).values()) == pytest.approx(
         [0.8, 1 / 3, 1, 0.5, 0.2, 0.2, 0.4, entropy]
     )
-    noise = selection.noise(y, splits)
-    assert noise["ACC"] == pytest.approx(np.sqrt(0.16 / 4000), rel=0.25)
-    assert noise["ROC"] == pytest.approx(np.sqrt(4001 / (12 * 800 * 3200)), rel=0.25)
 
 
 def test_a_scale_within_the_noise_is_left_out():
@@ -62,7 +59,10 @@ def test_a_scale_within_the_noise_is_left_out():
         ("RMS", 0.45, 0.3),
     ]:
         chosen.loc[chosen["metric"] == metric, ["test", "best_test"]] = test, best
-    scores = selection.normalise(chosen, {"p": selection.scales(chosen, y, splits)})
+    gains = {metric: {"gain": 0.031, "noise": 0.01} for metric in METRICS}
+    gains["ACC"]["gain"] = 0.029
+    scales = selection.scales(chosen, selection.baseline(y, splits), gains)
+    scores = selection.normalise(chosen, {"p": scales})
     normalised = scores.groupby("metric")["normalised"].mean()
     assert np.isnan(normalised["ACC"])
     assert normalised[["ROC", "RMS"]].tolist() == [0.75, -0.5]
@@ -80,6 +80,27 @@ def results_of(values):
     problems = list(next(iter(values.values())))
     run = {"settings": {"problems": problems, "seed": 0}}
     return Results(pd.DataFrame(rows, columns=selection.COLUMNS), run, {})
+
+
+def test_each_mean_is_that_of_its_row_and_problems_decide_the_order():
+    """Only two metrics count on q, where B is ahead. By metric, A would be first."""
+    results = results_of({"A": {"p": [0.9], "q": [0.1]}, "B": {"p": [0.7], "q": [0.5]}})
+    scores = results.scores
+    lost = (scores["problem"] == "q") & ~scores["metric"].isin(["ROC", "APR"])
+    scores.loc[lost, ["normalised", "opt_sel"]] = np.nan
+    by_metric, by_problem = results.by_metric(), results.by_problem()
+    assert by_problem["MEAN"].to_dict() == pytest.approx(
+        {("B", "none"): 0.6, ("A", "none"): 0.5}
+    )
+    assert list(by_metric.index) == list(by_problem.index)
+    assert by_metric["MEAN"].tolist() == pytest.approx([0.675, 0.8])
+    assert by_metric["OPT-SEL"].tolist() == pytest.approx([0.775, 0.9])
+    assert results.marks("metric")["MEAN"].tolist() == ["", "best"]
+    assert results.marks("problem")["MEAN"].tolist() == ["best", ""]
+    # B wins if q is drawn twice, or once, provided that ROC or APR is drawn too.
+    q_counts = 1 - (6 / 8) ** 8
+    expected = 0.75 * q_counts / (1 - 0.25 * (1 - q_counts))
+    assert results.ranks(4000).loc["B", 1] == pytest.approx(expected, abs=0.03)
 
 
 def test_marks_follow_a_paired_test():

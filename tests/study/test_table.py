@@ -15,7 +15,8 @@ from sklearn.svm import LinearSVC
 from typer.testing import CliRunner
 
 from lecturelib.cli import app
-from lecturelib.study import LEARNERS, Learner, compare_table, load_results
+from lecturelib.study import Learner, compare_table, load_results
+from lecturelib.study.grids import NAMES
 from lecturelib.study.learners import as_code
 from lecturelib.study.protocol import METRICS, PRESETS
 from lecturelib.study.selection import Piece
@@ -147,7 +148,7 @@ OWN = Learner("own", make_pipeline(MinMaxScaler(), LinearSVC()), {"linearsvc__C"
 
 @pytest.mark.parametrize(
     ("learner", "calibration"),
-    list(zip([*LEARNERS, OWN], ["none", "platt", "isotonic"] * 4, strict=False)),
+    list(zip([*NAMES, OWN], ["none", "platt", "isotonic"] * 5, strict=False)),
 )
 def test_the_code_refits_any_winner(learner, calibration):
     frame = shop(100)

@@ -9,10 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
 
 from lecturelib.study import compare_table
+from lecturelib.study.retraining import Fitted
 from lecturelib.study.table.decisions import check_costs, decisions
 from lecturelib.study.table.errors import cluster_errors
 from lecturelib.study.table.importance import importances
-from lecturelib.study.table.winner import Fitted
 
 
 def cases(rows, seed=0):

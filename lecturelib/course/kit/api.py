@@ -30,7 +30,7 @@ TAUGHT_IN = {
     r"calibration|svr": LIMITS,
     r"kernels|moons|rings": ("section 6.2", "06-svm/kernels.ipynb"),
     r"svm": ("section 6.1", "06-svm/margins.ipynb"),
-    r"mlp|mnist": ("chapter 4", "04-mlp/mlp.ipynb"),
+    r"mlp|mnist": ("section 4.1", "04-mlp/mlp.ipynb"),
     r"naive_bayes": ("section 5.1", "05-naive-bayes-vs-logistic/naive-bayes.ipynb"),
     r"neighbors|tree": TREES,
     r"gradient_boosting": ("section 7.5", "07-comparison/gradient-boosting.ipynb"),

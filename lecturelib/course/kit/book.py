@@ -15,6 +15,7 @@ from lecturelib.course.kit.markup import (
     mark_headings,
     without_machinery,
 )
+from lecturelib.course.kit.practice import for_practice
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 LINK_TO_PAGE = re.compile(r"\]\(([\w./-]+)\.(?:md|ipynb)(?:#([^)\s]+))?\)")
@@ -33,7 +34,7 @@ def book_notebooks(
     numberings = {page.chapter: Numbering(page.chapter) for page in pages}
     headings = {}
     for page in pages:
-        page.cells = joined(without_machinery(page.cells))
+        page.cells = joined(without_machinery(for_practice(page.cells)))
         numberings[page.chapter].apply(page.cells)
         alone = sum(other.chapter == page.chapter for other in pages) == 1
         headings[page.path] = mark_headings(page.cells, page.number, sections=alone)

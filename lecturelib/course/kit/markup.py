@@ -4,13 +4,14 @@ import html
 import itertools
 import re
 from collections import Counter
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 DISPLAYED = re.compile(r"^( *)\$\$(.+?)\$\$(?: \((\S+)\))?$", re.MULTILINE | re.DOTALL)
 NUMBERED_BOX = re.compile(
-    r"^:::+\{(exercise|prf:theorem)\}.*\n:label: \S+", re.MULTILINE
+    r"^:::+\{(exercise|prf:\w+)\}.*\n:label: \S+", re.MULTILINE
 )
 FOLDED = re.compile(
     r"^(:::+)\{[^\n]*\n:class: dropdown$.*?^\1$", re.MULTILINE | re.DOTALL
@@ -30,14 +31,14 @@ def without_machinery(cells: list[NotebookNode]) -> list[NotebookNode]:
     kept: list[NotebookNode] = []
     for cell in cells:
         tags = cell.metadata.get("tags", [])
-        if "remove-cell" in tags:
+        if "remove-cell" in tags or "answers" in tags:
             continue
         if cell.cell_type == "markdown":
             kept.append(new_markdown_cell(_without_site_markup(cell.source)))
             continue
         code = re.sub(r" +# noqa\b.*", "", cell.source)
         if "solution" not in tags:
-            kept.append(new_code_cell(code))
+            kept.append(new_code_cell(code, metadata=_kept_metadata(cell)))
             continue
         if kept[-1].cell_type == "markdown":
             kept.append(new_code_cell("# Your code for this exercise:\n"))
@@ -46,6 +47,11 @@ def without_machinery(cells: list[NotebookNode]) -> list[NotebookNode]:
     for cell in kept:
         cell.source = FOLDED.sub(_folded_everywhere, cell.source)
     return kept
+
+
+def _kept_metadata(cell: NotebookNode) -> dict[str, Any]:
+    tags = cell.metadata.get("tags", [])
+    return cell.metadata if {"practice", "practice-check"} & set(tags) else {}
 
 
 def _without_site_markup(text: str) -> str:
@@ -60,7 +66,7 @@ def _folded_everywhere(box: re.Match[str]) -> str:
 
 
 class Numbering:
-    """Gives a chapter's equations, exercises and theorems their numbers on the site.
+    """Gives a chapter's equations and boxes, such as exercises, the site's numbers.
 
     JupyterLab would count from 1 in each notebook, and count every displayed formula.
     """

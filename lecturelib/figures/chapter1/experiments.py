@@ -16,8 +16,8 @@ def training_and_test_error(sizes: Sequence[int], errors: Floats) -> Panels:
         "zero and rises a little; test error starts far above it and falls."
     )
     (ax,) = figure.axes
-    for k, name in enumerate(["test examples", "training examples"]):
-        values, look = errors[:, :, 1 - k], style.series(k)
+    for k, name in enumerate(["training examples", "test examples"]):
+        values, look = errors[:, :, k], style.series(k)
         low, high = np.quantile(values, [0.1, 0.9], axis=1)
         ax.fill_between(sizes, low, high, color=look["color"], alpha=0.15, lw=0)
         ax.plot(sizes, values.mean(axis=1), marker="o", label=f"on {name}", **look)

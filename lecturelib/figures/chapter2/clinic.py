@@ -95,8 +95,8 @@ def reject_option(loss: Floats, prevalence: float) -> Panels:
         right.axvspan(edges[k], edges[k + 1], color=style.tint(colour, 0.15), lw=0)
         middle = (edges[k] + edges[k + 1]) / 2
         right.text(middle, 0.37, name, ha="center", style="italic")
-    right.plot(X, (1 - prevalence) * _normal(X), color=HEALTHY)
-    right.plot(X, prevalence * _normal(X - 2), color=ILL, linestyle="--")
+    right.plot(X, (1 - prevalence) * _normal(X), color=HEALTHY, linestyle="--")
+    right.plot(X, prevalence * _normal(X - 2), color=ILL)
     right.text(-0.9, 0.25, "healthy", color=HEALTHY, ha="right")
     right.text(2.9, 0.065, "ill", color=ILL)
     right.set(xlim=LIMITS, ylim=(0, 0.4), xlabel="marker $x$", ylabel="prior × density")
@@ -140,7 +140,7 @@ def _normal(x: Floats) -> Floats:
 def _risk_lines(ax: Axes, loss: Floats) -> None:
     p = np.linspace(0, 1, 901)
     risk = loss @ np.stack([1 - p, p])
-    looks = [("clear", HEALTHY, "-"), ("flag", ILL, "--"), ("refer", style.GREY, "-.")]
+    looks = [("clear", HEALTHY, "--"), ("flag", ILL, "-"), ("refer", style.GREY, "-.")]
     for line, (name, colour, dash) in zip(risk, looks, strict=False):
         ax.plot(p, line, color=colour, linestyle=dash, label=name)
     least = risk.min(axis=0)
@@ -155,8 +155,8 @@ def _weighted_densities(ax: Axes, weight_0: float, weight_1: float) -> None:
     """Draw both weighted densities, and shade the loss of cutting where they cross."""
     cut = 1 + np.log(weight_0 / weight_1) / 2
     classes = [
-        ("healthy", "false alarms", HEALTHY, "-", weight_0, 0, LIMITS[1]),
-        ("ill", "misses", ILL, "--", weight_1, 2, LIMITS[0]),
+        ("healthy", "false alarms", HEALTHY, "--", weight_0, 0, LIMITS[1]),
+        ("ill", "misses", ILL, "-", weight_1, 2, LIMITS[0]),
     ]
     for name, mistake, colour, dash, weight, mean, end in classes:
         ax.plot(X, weight * _normal(X - mean), color=colour, linestyle=dash, label=name)

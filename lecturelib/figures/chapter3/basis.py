@@ -98,12 +98,12 @@ def degree_explorer(degree: int, N: int) -> Panels:
     runs = np.array([[_polynomial(N, p, s)[1:] for p in DEGREES] for s in SEEDS])
     low, middle, high = np.percentile(runs, [25, 50, 75], axis=0)
     for k, name in enumerate(["train", "test"]):
-        look = style.series(k + 1)
+        look = style.series(k)
         errors.plot(DEGREES, middle[:, k], label=name, **look)
         band = low[:, k], high[:, k]
         errors.fill_between(DEGREES, *band, color=look["color"], alpha=0.2, linewidth=0)
     errors.axhline(0.25, color=style.GREY, linewidth=0.8, linestyle=":", label="noise")
-    errors.axvline(degree, color=style.INK, linewidth=1)
+    errors.axvline(degree, color=style.PURPLE, linewidth=1)
     errors.set(xlabel="Degree", ylabel="RMS error", ylim=(0, 1.2), xlim=(-0.3, 12.3))
     errors.set(title="Twenty samples", xticks=DEGREES[::2])
     style.legend(errors, loc="upper left", bbox_to_anchor=(0.12, 1))

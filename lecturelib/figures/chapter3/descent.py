@@ -20,7 +20,7 @@ DOSES = np.array([-0.4, 2.4])
 
 
 def _line(ax: Axes, w: Floats) -> None:
-    """Draw the patients, the line of weights w, and its errors."""
+    """Draw the patients, the line of weights w, and its residuals."""
     x = PATIENTS[:, 1]
     ax.vlines(x, RELIEF, PATIENTS @ w, color=style.PURPLE, linewidth=2)
     ax.plot(DOSES, w[0] + w[1] * DOSES, color=style.INK, linewidth=1.8)
@@ -45,7 +45,7 @@ def fit_and_contours(w: Floats) -> Panels:
     """Draw one choice of weights twice: as a line, and as a point on the map of J."""
     figure = Panels(
         2,
-        alt="Three points, a line, and the vertical errors between them. Beside it, "
+        alt="Three points, a line, and the residuals between them. Beside it, "
         "elliptical contours of J over the two weights, with the line as one point.",
     )
     data, weights = figure.axes

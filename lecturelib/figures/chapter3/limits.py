@@ -16,7 +16,7 @@ def plane_and_bowl(X: Floats, y: Floats, f: Floats) -> Panels:
     """Draw targets y and fitted values f over a square grid X, and their difference."""
     figure = Panels(
         2,
-        alt="A level plane cuts through a bowl. The errors form rings, negative in "
+        alt="A level plane cuts through a bowl. The residuals form rings, negative in "
         "the middle and positive towards the corners.",
         three_d=[0],
     )
@@ -32,7 +32,7 @@ def plane_and_bowl(X: Floats, y: Floats, f: Floats) -> Panels:
     ax = figure.axes[1]
     lines = ax.contour(x1, x2, bowl - plane, [-0.6, -0.3, 0, 0.5], colors=style.INK)
     ax.clabel(lines, fontsize=9)
-    ax.set(xlabel="$x_1$", ylabel="$x_2$", title=r"The error $y - f(\mathbf{x})$")
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", title=r"The residual $y - f(\mathbf{x})$")
     ax.set(aspect="equal", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     return figure
 

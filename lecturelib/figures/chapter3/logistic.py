@@ -43,7 +43,7 @@ def two_losses() -> Panels:
         alt="For very negative z, cross-entropy keeps rising and its slope nears 1 in "
         "size, while squared error levels off at one half and its slope nears 0.",
     )
-    loss, pull = figure.axes
+    loss, gradient = figure.axes
     z = np.linspace(-6, 6, 200)
     f = expit(z)
     curves = {
@@ -52,12 +52,12 @@ def two_losses() -> Panels:
     }
     for index, (name, (value, slope)) in enumerate(curves.items()):
         loss.plot(z, value, label=name, **style.series(index))
-        pull.plot(z, slope, label=name, **style.series(index))
+        gradient.plot(z, slope, label=name, **style.series(index))
     loss.set(xlabel="$z$", ylabel="$J_n$", title="The loss when $y = 1$")
-    pull.set(xlabel="$z$", ylabel=r"$-\partial J_n / \partial z$", ylim=(-0.05, 1.3))
-    pull.set_title("The pull on $z$")
+    gradient.set(xlabel="$z$", ylabel=r"$-\partial J_n / \partial z$", ylim=(-0.05, 1.3))
+    gradient.set_title("The negative gradient")
     style.legend(loss)
-    style.legend(pull)
+    style.legend(gradient)
     return figure
 
 

@@ -1,5 +1,6 @@
 """The drawings of chapter 4: multilayer perceptrons and backpropagation."""
 
+from lecturelib.figures.chapter4.adam import adam_explorer, first_steps, rate_search
 from lecturelib.figures.chapter4.diagrams import (
     TINY,
     backprop_explorer,
@@ -7,6 +8,12 @@ from lecturelib.figures.chapter4.diagrams import (
     layers,
 )
 from lecturelib.figures.chapter4.digits import digit_errors, first_layer_weights
+from lecturelib.figures.chapter4.dropout import dropout_curves, dropout_masks
+from lecturelib.figures.chapter4.graphs import (
+    computational_graph,
+    graph_explorer,
+    memory_by_depth,
+)
 from lecturelib.figures.chapter4.planes import (
     boundaries,
     hidden_planes,
@@ -26,17 +33,25 @@ from lecturelib.figures.chapter4.training import (
 __all__ = [
     "TINY",
     "activations",
+    "adam_explorer",
     "backprop_explorer",
     "boundaries",
+    "computational_graph",
     "delta_flow",
     "delta_sizes",
     "descent_curves",
     "digit_curves",
     "digit_errors",
+    "dropout_curves",
+    "dropout_masks",
     "first_layer_weights",
+    "first_steps",
+    "graph_explorer",
     "hidden_planes",
     "layers",
+    "memory_by_depth",
     "overfitting",
+    "rate_search",
     "sum_of_sigmoids",
     "unit_outputs",
     "xor_explorer",

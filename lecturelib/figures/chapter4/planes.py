@@ -74,8 +74,8 @@ def boundaries(nets: dict[str, Network], X: Floats, y: Ints) -> Panels:
     """Draw each network's probabilities over the same training set."""
     figure = Panels(
         len(nets),
-        alt="Without restraint the boundary bends round single examples and the "
-        "probabilities are extreme. Early stopping and weight decay keep both gentle.",
+        alt="Without regularisation the boundary bends round single examples and the "
+        "probabilities are extreme. With early stopping or weight decay it is smooth.",
     )
     for ax, (name, net) in zip(figure.axes, nets.items(), strict=True):
         plot_classes(ax, X, y, size=12)

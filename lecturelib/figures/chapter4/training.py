@@ -14,12 +14,12 @@ def sum_of_sigmoids(net: Network, X: Floats, y: Floats) -> Panels:
     """Draw each hidden unit's term in a regression network, and their sum."""
     figure = Panels(
         2,
-        alt="Three S-shaped curves of different heights, and their sum, which follows "
-        "examples scattered round a sine wave.",
+        alt="One S-shaped curve for each hidden unit, each with its own height, and "
+        "their sum, which follows the points of a sine wave.",
         height=2.6,
     )
     parts, whole = figure.axes
-    grid = np.linspace(X.min(), X.max(), 200)[:, None]
+    grid = np.linspace(X.min(), X.max(), 400)[:, None]
     _, x = forward(net, grid)
     for i, term in enumerate((x[1] * net.W[2]).T):
         parts.plot(grid, term, **style.series(i + 1))
@@ -127,15 +127,15 @@ def digit_curves(accuracies: dict[str, Floats]) -> Panels:
     """Draw held-out accuracy after each epoch: all of it, and the top enlarged."""
     figure = Panels(
         2,
-        alt="Logistic regression levels off below 90%, and the deep networks near "
-        "94%. The sigmoid network with small initial weights stays at chance for "
-        "its first epochs.",
+        alt="Logistic regression levels off below 90%, and most of the networks near "
+        "94%. The deep sigmoid network with small initial weights stays at chance "
+        "for its first epochs.",
     )
     for ax, limits in zip(figure.axes, [(0, 1), (0.85, 0.97)], strict=True):
         for index, (name, runs) in enumerate(accuracies.items()):
             _band(ax, np.arange(1, runs.shape[1] + 1), runs, index, name)
         ax.set(ylim=limits, xticks=[1, 5, 10, 15])
-        ax.set(xlabel="Epoch", ylabel="Held-out accuracy")
+        ax.set(xlabel="Epoch", ylabel="Test accuracy")
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     style.legend(figure.axes[0], loc="lower right", handlelength=1.6)
     return figure

@@ -139,13 +139,13 @@ def examples_needed(
         height=3.4,
         alt="Examples needed against the number of inputs, on logarithmic axes. When "
         "every input is informative, naive Bayes's curve is flat and logistic "
-        "regression's rises in proportion. When only one is, both rise.",
+        "regression's rises in proportion. When most are noise, both rise.",
     )
     for ax, (problem, curves) in zip(figure.axes, needed.items(), strict=True):
         for i, (name, runs) in enumerate(curves.items()):
             _band(ax, dimensions, runs, name, i)
         ax.set(title=problem, xlabel="inputs $d$", ylabel="examples needed")
-        ax.set(yscale="log", ylim=(6, 1500))
+        ax.set(yscale="log", ylim=(6, 2500))
         style.legend_below(ax)
     return figure
 

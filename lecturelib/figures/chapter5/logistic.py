@@ -52,14 +52,14 @@ def separable(objective: Callable[[Floats, float], Floats]) -> Panels:
     plot_classes(left, [[-1, 0], [1, 1]], [0, 1], size=60)
     for i, weight in enumerate([1, 3, 10]):
         left.plot(x, expit(weight * x), label=f"$w$ = {weight}", **style.series(i))
-    left.set(xlabel="$x$", ylabel="$f(x)$", title="Steeper is always likelier")
+    left.set(xlabel="$x$", ylabel="$f(x)$", title="A steeper sigmoid fits better")
     for i, lam in enumerate([0, 0.1, 1]):
         J = objective(w, lam)
         right.plot(w, J, label=f"$\\lambda$ = {lam}", **style.series(i))
         if lam:
             right.plot(w[J.argmin()], J.min(), "o", color=style.SERIES_COLOURS[i])
     right.set(xlabel="$w$", ylabel="$J(w)$", ylim=(-0.05, 2))
-    right.set_title("A penalty makes a minimum")
+    right.set_title("With a penalty, $J$ has a minimum")
     style.legend_below(left, ncols=3)
     style.legend_below(right, ncols=3)
     return figure
@@ -112,6 +112,27 @@ def penalty_explorer(step: int) -> Panels:
     right.set_title(rf"$\|\mathbf{{w}}\|$ = {np.linalg.norm(model.coef_):.2f}")
     style.legend_below(left)
     style.legend_below(right, ncols=3)
+    return figure
+
+
+def lagrange_multiplier() -> Panels:
+    """Draw the Lagrangian −(a² + b²) + w (a + 2b − 5) for three multipliers w."""
+    figure = Panels(
+        3,
+        alt="Three panels of circular contours and the line a + 2b = 5. As the "
+        "multiplier grows from 0 to 1 to 2, the centre of the circles moves from the "
+        "origin to the point (1, 2), which is on the line.",
+    )
+    a, b = np.meshgrid(np.linspace(-1.5, 3.5, 101), np.linspace(-1.5, 3.5, 101))
+    for w, ax in enumerate(figure.axes):
+        L = -(a**2 + b**2) + w * (a + 2 * b - 5)
+        levels = L.max() - (np.arange(6, 0, -1) * np.sqrt(5) / 4) ** 2
+        ax.contour(a, b, L, levels, colors=style.FAINT, linewidths=1, linestyles="-")
+        ax.plot(a[0], (5 - a[0]) / 2, color=style.INK)
+        ax.text(2.5, 1.62, "$a + 2b = 5$", rotation=-26.6, ha="center", va="center")
+        ax.plot(a.flat[L.argmax()], b.flat[L.argmax()], "o", color=style.GREEN, ms=7)
+        ax.set(title=f"$w$ = {w}", xlabel="$a$", ylabel="$b$", aspect="equal")
+        ax.set(xticks=range(-1, 4), yticks=range(-1, 4))
     return figure
 
 

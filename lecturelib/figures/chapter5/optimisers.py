@@ -1,11 +1,11 @@
 """Six optimisers on the way to one optimum."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from lecturelib._typing import Array, Floats
-from lecturelib.figures import style
+from lecturelib.figures import diagram, style
 from lecturelib.figures.panels import Panels
 from lecturelib.models.linear.logistic import LogisticRegression
 
@@ -17,6 +17,33 @@ NAMES = {
     "gis": "GIS",
     "iis": "IIS",
 }
+
+
+def conjugate_directions(
+    steepest: Sequence[Floats], conjugate: Sequence[Floats]
+) -> Panels:
+    """Draw two paths of line searches on the contours of (w₁² + 4 w₂²) / 2."""
+    figure = Panels(
+        2,
+        height=2.5,
+        alt="Two paths on elliptical contours, with the same first step. Steepest "
+        "descent then follows a zigzag of right angles towards the centre. Conjugate "
+        "gradient follows a dashed line straight to the centre, in one more step.",
+    )
+    w1, w2 = np.meshgrid(np.linspace(-1.4, 4.6, 120), np.linspace(-1.8, 1.8, 80))
+    paths = {"Steepest descent": steepest, "Conjugate gradient": conjugate}
+    levels = sorted((w[0] ** 2 + 4 * w[1] ** 2) / 2 for w in steepest[:5])
+    v = steepest[1] - steepest[0]
+    for ax, (title, path) in zip(figure.axes, paths.items(), strict=True):
+        ax.contour(w1, w2, (w1**2 + 4 * w2**2) / 2, levels, colors=style.FAINT)
+        zero_slope = -v[0] * w1[0] / (4 * v[1])  # where v₁ w₁ + 4 v₂ w₂ = 0
+        ax.plot(w1[0], zero_slope, "--", color=style.PURPLE, lw=1.3, zorder=1)
+        ax.plot(*np.transpose(path), "o-", color=style.INK, ms=3, linewidth=1.3)
+        ax.plot(0, 0, "*", color=style.GREEN, ms=11)
+        diagram.label(ax, (3.5, 0.1), r"$\mathbf{v}$")
+        ax.set(title=title, xlabel="$w_1$", ylabel="$w_2$", aspect="equal")
+    diagram.label(figure.axes[1], (1.2, -0.6), r"$\mathbf{v}'$")
+    return figure
 
 
 def scaling_bound(delta: Floats, changes: Mapping[str, Floats]) -> Panels:
@@ -67,7 +94,7 @@ def race(gaps: Mapping[str, Floats]) -> Panels:
     """Draw how far each solver's objective is above the least, at each iteration."""
     figure = Panels(
         height=3.7,
-        alt="Six falling curves on logarithmic axes. Newton's plunges after a few "
+        alt="Six falling curves on logarithmic axes. Newton's drops after a few "
         "iterations, L-BFGS and conjugate gradient after ten to twenty, gradient "
         "descent after hundreds, and IIS and GIS after thousands.",
     )

@@ -1,8 +1,17 @@
 """The figures and explorers of chapter 6, on support vector machines."""
 
-from lecturelib.figures.chapter6.duality import closing_gap, lower_bounds, smo_step
-from lecturelib.figures.chapter6.kernels import (
+from lecturelib.figures.chapter6.duality import (
+    active_constraint,
+    closing_gap,
+    lower_bounds,
+    smo_step,
+)
+from lecturelib.figures.chapter6.gaussian import (
+    bump_surface,
     bumps,
+    points_as_functions,
+)
+from lecturelib.figures.chapter6.kernels import (
     error_grid,
     intrinsic_dimension,
     kernel_explorer,
@@ -28,7 +37,9 @@ from lecturelib.figures.chapter6.margins import (
 from lecturelib.figures.chapter6.regression import tube, tube_explorer
 
 __all__ = [
+    "active_constraint",
     "boundaries",
+    "bump_surface",
     "bumps",
     "c_explorer",
     "closing_gap",
@@ -44,6 +55,7 @@ __all__ = [
     "lower_bounds",
     "overfitting",
     "platt",
+    "points_as_functions",
     "regions",
     "separating_lines",
     "slack",

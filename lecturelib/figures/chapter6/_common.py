@@ -53,3 +53,13 @@ def bands(ax: Axes, x: ArrayLike, curves: Mapping[str, ArrayLike]) -> None:
         ax.plot(x, runs.mean(axis=1), label=name, **look)
         low, high = runs.min(axis=1), runs.max(axis=1)
         ax.fill_between(x, low, high, color=look["color"], alpha=0.15, linewidth=0)
+
+
+def style_3d(ax: Any, labels: list[str], elevation: float, azimuth: float) -> None:
+    """Set the view of three-dimensional axes, and label them."""
+    ax.view_init(elevation, azimuth)
+    ax.set_box_aspect((1, 1, 0.85), zoom=0.84)
+    for axis, label in zip([ax.xaxis, ax.yaxis, ax.zaxis], labels, strict=True):
+        axis.set_label_text(label)
+        axis.labelpad = -5
+        axis.set_tick_params(pad=-2)

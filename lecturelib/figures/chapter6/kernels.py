@@ -17,10 +17,9 @@ from lecturelib.figures.chapter6._common import (
     POSITIVE,
     bands,
     machine,
-    ring,
     shade_margin,
+    style_3d,
 )
-from lecturelib.models.svm.kernels import rbf_kernel
 from lecturelib.models.svm.svc import SVC
 
 
@@ -43,15 +42,6 @@ def lifted_line(x: Floats, t: Floats, height: float) -> Panels:
     right.axhline(height, color=style.INK)
     right.set(xlabel=r"$\phi_1 = x$", ylabel=r"$\phi_2 = x^2$", title="Feature space")
     return figure
-
-
-def _style_3d(ax: Any, labels: list[str], elevation: float, azimuth: float) -> None:
-    ax.view_init(elevation, azimuth)
-    ax.set_box_aspect((1, 1, 0.85), zoom=0.84)
-    for axis, label in zip([ax.xaxis, ax.yaxis, ax.zaxis], labels, strict=True):
-        axis.set_label_text(label)
-        axis.labelpad = -5
-        axis.set_tick_params(pad=-2)
 
 
 @cache
@@ -103,7 +93,7 @@ def lift_explorer(lift: float, view: str) -> Panels:
     space.set(xlim=(-2, 2), ylim=(-2, 2), zlim=(0, 4), title="Feature space")
     space.set(xticks=[-1, 1], yticks=[-1, 1], zticks=[1, 3])
     elevation = {"at a slant": 20, "from the side": 2}[view]
-    _style_3d(space, ["$x_1$", "$x_2$", r"$h\,\|\mathbf{x}\|^2$"], elevation, -55)
+    style_3d(space, ["$x_1$", "$x_2$", r"$h\,\|\mathbf{x}\|^2$"], elevation, -55)
 
     def f(Z: Floats) -> Floats:
         return Z @ w[:2] + w[2] * lift * (Z**2).sum(axis=1) + b
@@ -132,35 +122,12 @@ def intrinsic_dimension(dimensions: ArrayLike, errors: Mapping[str, Any]) -> Pan
     space.plot_surface(*surface, linewidth=0.3, alpha=0.8, **look)
     space.set(xticks=[0, 1], yticks=[0, 1], zticks=[0])
     space.set_title("Three features, two dimensions")
-    _style_3d(space, ["$x_1^2$", "$x_2^2$", r"$\sqrt{2}\,x_1 x_2$"], 18, -20)
+    style_3d(space, ["$x_1^2$", "$x_2^2$", r"$\sqrt{2}\,x_1 x_2$"], 18, -20)
     right = figure.axes[1]
     bands(right, dimensions, errors)
     right.set(xscale="log", xlabel="Number of inputs $d$", ylabel="Test error")
     right.set_ylim(bottom=0)
     style.legend_below(right)
-    return figure
-
-
-def bumps(X: Floats, t: Floats, model: Any) -> Panels:
-    figure = Panels(
-        alt="Seven points on a line. Each support vector carries a Gaussian bump, up "
-        "for the positive class and down for the negative. Their sum plus the bias "
-        "passes through plus or minus one at the support vectors.",
-        height=3.4,
-    )
-    (ax,) = figure.axes
-    grid = np.linspace(-6, 6, 300)[:, None]
-    parts = rbf_kernel(grid, model.support_vectors_, model.gamma) * model.dual_coef_
-    for part, n in zip(parts.T, model.support_, strict=True):
-        ax.plot(grid, part, color=POSITIVE if t[n] > 0 else NEGATIVE, linewidth=0.9)
-    ax.plot(grid, model.decision_function(grid), label="$f(x)$", **style.series(0))
-    ax.axhline(model.intercept_[0], color=style.GREY, linestyle=":", label="bias $b$")
-    ax.axhline(0, color=style.FAINT, zorder=0)
-    points = np.column_stack([X, t])
-    plot_classes(ax, points, t, size=35)
-    ring(ax, points[model.support_], 120)
-    ax.set(xlabel="$x$", ylabel="Output")
-    style.legend_below(ax)
     return figure
 
 

@@ -22,8 +22,8 @@ def boundaries(X: Floats, y: Ints, models: Mapping[str, Any]) -> Panels:
     figure = Panels(
         len(models),
         alt="Four boundaries on two noisy moons: a nearly straight one, a smooth "
-        "curve, a contorted one that gets every training point right, and one that "
-        "wraps itself round single points.",
+        "curve, a twisted one that gets every training point right, and one that "
+        "makes small closed curves round single points.",
         height=3.0,
     )
     for ax, (title, model) in zip(figure.axes, models.items(), strict=True):

@@ -119,7 +119,7 @@ def hard_margin(X: Floats, t: Floats, a: Floats, w: Floats, b: float) -> Panels:
     _write(right, nearest[1] + [-0.55, 0.05], r"$\mathbf{c}_+$", 0.6)
     x1 = np.array([-1.0, 5.0])
     right.plot(x1, -(w[0] * x1 + b) / w[1], color=style.INK)
-    right.set_title("The shortest way between the hulls")
+    right.set_title("The closest points of the hulls")
     return figure
 
 

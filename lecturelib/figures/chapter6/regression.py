@@ -14,8 +14,8 @@ def tube() -> Panels:
     figure = Panels(
         2,
         alt="Left: the ε-insensitive loss is zero near zero and then rises in straight "
-        "lines, while the squared loss is a parabola. Right: a curve inside a tube of "
-        "half-height ε; one point above and one below it have slack.",
+        "lines, while half the squared loss is a parabola. Right: a curve inside a "
+        "tube of half-height ε; one point above and one below it have slack.",
     )
     left, right = figure.axes
     r = np.linspace(-2.5, 2.5, 201)

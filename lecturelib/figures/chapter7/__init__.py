@@ -24,6 +24,7 @@ from lecturelib.figures.chapter7.ensembles import (
     bound_and_errors,
     ensemble_explorer,
     forest_variance,
+    jury,
     stumps_and_trees,
     vote_shares,
 )
@@ -80,6 +81,7 @@ __all__ = [
     "forest_variance",
     "gradient_boosting_explorer",
     "impurities",
+    "jury",
     "neighbours_explorer",
     "one_trial",
     "pooling_steps",

@@ -54,9 +54,9 @@ def band(ax: Axes, x: ArrayLike, runs: ArrayLike, index: int, label: str) -> Non
 
 
 def error_curves(ax: Axes, x: ArrayLike, errors: Floats, marked: float) -> None:
-    """Draw training and test error against a setting, and mark its current value."""
-    ax.plot(x, errors[:, 1], label="test", **style.series(0))
-    ax.plot(x, errors[:, 0], label="training", **style.series(1))
+    """Draw training and test error against a hyperparameter, and mark its value."""
+    ax.plot(x, errors[:, 0], label="training", **style.series(0))
+    ax.plot(x, errors[:, 1], label="test", **style.series(1))
     ax.axvline(marked, color=style.FAINT, linewidth=4, zorder=0)
     ax.set(ylabel="error", ylim=(-0.01, 0.36))
     style.legend(ax, loc="upper center", ncols=2, framealpha=1)

@@ -55,10 +55,10 @@ def pooling_steps(y: Array, stages: Sequence[Floats]) -> Panels:
 
 
 def string_and_hull(y: Array, p: Floats, fitted: Floats) -> Panels:
-    """Draw the fit as a taut string under the running total, and over the ROC curve."""
+    """Draw the fit under the cumulative sum of the labels, and over the ROC curve."""
     figure = Panels(
         2,
-        alt="Left: the running total of the labels, and a convex line that touches it "
+        alt="Left: the cumulative sum of the labels, and a convex line that touches it "
         "from below. Right: the stepped ROC curve, and its convex hull above it.",
     )
     left, right = figure.axes
@@ -68,7 +68,7 @@ def string_and_hull(y: Array, p: Floats, fitted: Floats) -> Panels:
         left.plot(np.cumsum(np.r_[0, values]), label=name, **look)
         fpr, tpr, _ = roc_curve(y, scores)
         right.plot(fpr, tpr, label=scores_name, **look)
-    left.set(xlabel="customers so far", ylabel="running total")
+    left.set(xlabel="customers so far", ylabel="cumulative sum")
     left.set(xticks=range(0, len(y) + 1, 2))
     right.set(xlabel="false positive rate", ylabel="true positive rate")
     style.legend(left, loc="upper left")

@@ -27,12 +27,29 @@ from lecturelib.models.ensembles.boosting import AdaBoostClassifier
 from lecturelib.models.trees.classifier import DecisionTreeClassifier
 
 
+def jury(sizes: Ints, right: Mapping[float, Floats]) -> Panels:
+    """Draw how often a majority is right, for each share c of cases with copying."""
+    figure = Panels(
+        alt="The probability that the majority is right, against the number of jurors. "
+        "For independent jurors it rises to 1. The more often the jurors copy one "
+        "vote, the lower is the level at which it stops rising.",
+        height=3.3,
+    )
+    (ax,) = figure.axes
+    for index, (c, probability) in enumerate(right.items()):
+        ax.plot(sizes, probability, label=f"$c$ = {c:g}", **style.series(index))
+    log_axis(ax, [1, 3, 11, 31, 101], "jurors $M$")
+    ax.set(ylabel="probability that the majority is right")
+    style.legend(ax, loc="upper left")
+    return figure
+
+
 def bagged_trees(bagged: BaggingClassifier, X: Floats, y: Ints) -> Panels:
     """Draw the first two members of a bagged ensemble, and the mean of them all."""
     figure = Panels(
         3,
         alt="Two trees fitted to bootstrap samples of the moons have different "
-        "slivers. The mean of many has graded shades and a more regular boundary.",
+        "thin boxes. The mean of many has graded shades and a more regular boundary.",
     )
     models = [*bagged.estimators_[:2], bagged]
     titles = ["First tree", "Second tree", f"Mean of {len(bagged.estimators_)}"]
@@ -67,8 +84,8 @@ def forest_variance(
     figure = Panels(
         2,
         alt="The variance of a forest's output falls with the number of trees towards "
-        "a floor, which is lower when nodes try fewer inputs. Test error falls too, "
-        "and is lowest for a middling number of inputs.",
+        "a limit, which is lower when nodes try fewer inputs. Test error falls too, "
+        "and is lowest for a medium number of inputs.",
     )
     left, right = figure.axes
     M = np.geomspace(sizes[0], sizes[-1], 60)
@@ -139,7 +156,7 @@ def bound_and_errors(rounds: ArrayLike, panels: Mapping[str, Curves]) -> Panels:
 def stumps_and_trees(rounds: ArrayLike, panels: Mapping[str, Curves]) -> Panels:
     """Draw the test errors of boosted stumps and trees, in a panel for each problem."""
     alt = (
-        "Test error against rounds of boosting. On rings, stumps catch up with trees. "
+        "Test error against rounds of boosting. On rings, stumps end as low as trees. "
         "On XOR, trees reach a low error and stumps stay at one half."
     )
     return _by_round(rounds, panels, alt, "test error", 0.56)

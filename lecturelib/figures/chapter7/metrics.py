@@ -35,7 +35,7 @@ def three_cuts(y: Array, p: Floats) -> Panels:
     figure = Panels(
         height=3.2,
         alt="The cases in order of predicted probability. A horizontal line at one "
-        "half is the cut of accuracy and F-score. Two vertical lines mark the top "
+        "half is the threshold of accuracy and F1. Two vertical lines mark the top "
         "quarter, for lift, and the top five, for the break-even point.",
     )
     (ax,) = figure.axes
@@ -44,7 +44,7 @@ def three_cuts(y: Array, p: Floats) -> Panels:
     ax.vlines(cases, p, y, color=style.FAINT, linewidth=3)
     mark_cases(ax, cases, p, y)
     ax.axhline(0.5, **{**style.series(0), "linewidth": 1})
-    ax.text(3.3, 0.52, "accuracy, F-score", size=9)
+    ax.text(3.3, 0.52, "accuracy, F1", size=9)
     cuts = {"break-even": n - y.sum(), "lift": 0.75 * n}
     for index, (name, below) in enumerate(cuts.items(), start=1):
         ax.vlines(below + 0.5, -0.03, 1.05, **style.series(index))

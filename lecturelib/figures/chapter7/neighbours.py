@@ -78,7 +78,7 @@ def cover_hart(bayes: Floats, errors: Floats) -> Panels:
     """Draw measured errors, one run a row, between the two limits of Cover and Hart."""
     figure = Panels(
         alt="The error of the nearest neighbour against the Bayes error. The measured "
-        "points lie in a lens between the diagonal and the curve 2R(1 − R)."
+        "points lie between the diagonal and the curve 2R(1 − R)."
     )
     (ax,) = figure.axes
     R = np.linspace(0, 0.5, 100)
@@ -94,11 +94,15 @@ def cover_hart(bayes: Floats, errors: Floats) -> Panels:
 
 def curse(d: ArrayLike, ratios: ArrayLike, errors: Curves) -> Panels:
     """Draw how distances and errors change as useless inputs are added."""
+    means = {name: np.asarray(runs).mean(axis=0) for name, runs in errors.items()}
+    changes = (
+        f"With {name}, the error goes from {mean[0]:.2f} to {mean[-1]:.2f}."
+        for name, mean in means.items()
+    )
     figure = Panels(
         2,
         alt="As useless inputs are added, the nearest example becomes almost as far "
-        "away as the average one. The error of plain neighbours triples, while that "
-        "with gain-ratio weights stays level.",
+        f"away as the average one. {' '.join(changes)}",
     )
     left, right = figure.axes
     band(left, d, ratios, 0, "")

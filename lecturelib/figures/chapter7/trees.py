@@ -107,21 +107,21 @@ def errors_by_price() -> Floats:
     return np.array([moon_errors(pruned_tree(alpha)) for alpha in PRICES])
 
 
-@explorer(alpha=Slider("Price of a leaf α", PRICES))
+@explorer(alpha=Slider("Penalty per leaf α", PRICES))
 def pruning_explorer(alpha: float) -> Panels:
-    """A tree on two noisy moons, cut back by cost-complexity pruning."""
+    """A tree on two noisy moons, made smaller by cost-complexity pruning."""
     tree = pruned_tree(alpha)
     training, test = moon_errors(tree)
     leaves = tree.get_n_leaves()
     figure = Panels(
         2,
         alt=f"The boxes of a tree with {leaves} leaves on two noisy moons, beside the "
-        f"errors at every price. Training error is {training:.3f} and test error "
+        f"errors at every penalty. Training error is {training:.3f} and test error "
         f"{test:.3f}.",
     )
     plane, curves = figure.axes
     moon_plane(plane, tree, *training_moons(), f"{leaves} leaves")
     error_curves(curves, PRICES, errors_by_price(), alpha)
-    log_axis(curves, [0.003, 0.01, 0.03, 0.1], r"price of a leaf $\alpha$")
+    log_axis(curves, [0.003, 0.01, 0.03, 0.1], r"penalty per leaf $\alpha$")
     curves.set_title(f"Training {training:.3f}, test {test:.3f}")
     return figure

@@ -11,6 +11,7 @@ import pandas as pd
 from lecturelib.datasets.tables.table import Table, TableSource, read_table
 from lecturelib.models._base import check_choice, check_number
 from lecturelib.study import folder
+from lecturelib.study.grids import LEARNERS
 from lecturelib.study.learners import Learner
 from lecturelib.study.plan import Plan, make_plan
 from lecturelib.study.problems import Problem
@@ -59,7 +60,8 @@ def compare_table(
     time : a column of dates or numbers. Each trial trains on the past, and tests on
         what follows. It can be given together with `group`.
     costs : of a false positive and of a false negative, for the confusion matrix.
-    out, learners, trials, seed, jobs, scheduler : as for `compare`.
+    learners : as for `compare`; by default the paper's ten and gradient boosting.
+    out, trials, seed, jobs, scheduler : as for `compare`.
     preset : "quick" trains on up to 1,000 rows; "standard" and "paper" train on up to
         4,000, with larger grids.
     progress : whether to print what was understood, and then the progress.
@@ -80,10 +82,20 @@ def compare_table(
             raise ValueError(f"{name} must name one column of the table.")
         if column is not None:
             reading[name] = column
+    if learners is None:
+        learners = usual_learners(out)
     study = TableStudy(source, target, reading, preset, learners, trials, seed, costs)
     if progress:
         print(study, flush=True)
     return study.carry_out(out, jobs, scheduler, progress)
+
+
+def usual_learners(out: str | PathLike[str] | None) -> list[str]:
+    """Return the ten and gradient boosting; for a folder begun with the ten, those."""
+    ten = list(LEARNERS)
+    if out is not None and folder.recorded_learners(Path(out)) == ten:
+        return ten
+    return [*ten, "GBM"]
 
 
 class TableStudy:

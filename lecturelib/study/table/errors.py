@@ -9,13 +9,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 from scipy.special import expit, logit, ndtri
 
 from lecturelib._typing import Array, Floats, Ints
+from lecturelib.study.noise import allowance, resamples
 from lecturelib.study.protocol import OVERLAP, Split
 from lecturelib.study.scoring import eight_metrics
 from lecturelib.study.selection import baseline
+from lecturelib.study.splits import share_a_test_set
 
 SIMULATIONS = 100
 RESAMPLES = 200
@@ -23,7 +24,7 @@ RESAMPLES = 200
 
 def overlap_of(splits: Sequence[Split], split_by: str) -> float:
     """Return the term of Nadeau and Bengio's correction; 0 for a shared test set."""
-    if all(np.array_equal(split.test, splits[0].test) for split in splits):
+    if share_a_test_set(splits):
         return 0.0
     return OVERLAP if split_by else len(splits[0].test) / len(splits[0].train)
 
@@ -60,22 +61,9 @@ def cluster_errors(y: Array, p: Floats, units: Ints) -> tuple[pd.Series, pd.Seri
 
     This is the bootstrap, drawing whole groups or periods.
     """
-    labels, unit = np.unique(units, return_inverse=True)
-    count, everyone = len(labels), np.arange(len(y))
-    rng = np.random.default_rng(0)
-    scores: list[dict[str, float]] = []
-    baselines = []
-    while len(scores) < RESAMPLES:
-        times_drawn = rng.multinomial(count, np.full(count, 1 / count))
-        rows = np.repeat(everyone, times_drawn[unit])
-        if y[rows].any() and not y[rows].all():
-            scores.append(eight_metrics(y[rows], p[rows]))
-            baselines.append(baseline(y, [Split(everyone, everyone[:0], rows, 0)]))
-    table, wider = pd.DataFrame(scores), allowance(count)
+    everyone, scores, baselines = np.arange(len(y)), [], []
+    for rows in resamples(y, units, RESAMPLES):
+        scores.append(eight_metrics(y[rows], p[rows]))
+        baselines.append(baseline(y, [Split(everyone, everyone[:0], rows, 0)]))
+    table, wider = pd.DataFrame(scores), allowance(len(np.unique(units)))
     return wider * table.std(), wider * (table - pd.DataFrame(baselines)).std()
-
-
-def allowance(count: int) -> float:
-    """Return the factor that keeps two standard errors at 95% with few units."""
-    count = max(count, 2)
-    return float(np.sqrt(count / (count - 1)) * stats.t.ppf(0.975, count - 1) / 1.96)

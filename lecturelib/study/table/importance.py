@@ -9,9 +9,10 @@ from scipy.stats import rankdata
 
 from lecturelib._typing import Array, Floats, Ints
 from lecturelib.study.learners import scores_of
+from lecturelib.study.noise import allowance
+from lecturelib.study.retraining import Fitted
 from lecturelib.study.splits import at_most
-from lecturelib.study.table.errors import allowance, standard_error
-from lecturelib.study.table.winner import Fitted
+from lecturelib.study.table.errors import standard_error
 
 # The shuffled rows that may be scored for each trial. A table with more columns gets
 # fewer shuffles, then fewer rows, and then fewer trials.

@@ -13,6 +13,7 @@ from lecturelib._typing import Array, Ints
 from lecturelib.study.plan import Plan
 from lecturelib.study.protocol import METRICS, SIGN
 from lecturelib.study.results import ROW, SIGNIFICANCE, Results, paired_p_value
+from lecturelib.study.retraining import Fitted, pooled
 from lecturelib.study.scoring import Record
 from lecturelib.study.selection import Piece, baseline
 from lecturelib.study.splits import tested_rows, units
@@ -24,7 +25,7 @@ from lecturelib.study.table.errors import (
     standard_error,
 )
 from lecturelib.study.table.importance import importances
-from lecturelib.study.table.winner import Fitted, calibration_in_use, fit_winner, pooled
+from lecturelib.study.table.winner import calibration_in_use, fit_winner
 
 # Two standard errors would do for one model, but the best of thirty is being judged.
 ERRORS_TO_BEAT_BASELINE = 3

@@ -1,31 +1,14 @@
 """The winner trained again on each trial, to see what it does with the test rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-from lecturelib._typing import Floats, Ints
-from lecturelib.study.learners import gives_margins, scores_of, seeded
+from lecturelib.study.learners import gives_margins
 from lecturelib.study.plan import Plan
 from lecturelib.study.protocol import FOLDS
-from lecturelib.study.scoring import three_ways
-
-
-@dataclass(frozen=True)
-class Fitted:
-    """One trial's model, with the test rows' indices, inputs and probabilities."""
-
-    model: Any
-    columns: list[str]  # the table's column for each input
-    rows: Ints
-    X: Floats
-    p: dict[str, Floats]  # by calibration
+from lecturelib.study.retraining import Fitted, retrain
 
 
 def fit_winner(
@@ -41,27 +24,11 @@ def fit_winner(
     ]
     if problem.times is None:  # later trials add time, and little else
         chosen = chosen.head(FOLDS)
-    fits = []
-    for number, code in zip(chosen["trial"], chosen["setting"], strict=True):
-        split, setting = plan.splits[name][number - 1], entrant.setting(code)
-        trial, held = problem.trial(split), len(split.validation)
-        model = seeded(setting, split.seed)
-        if entrant.standardise:
-            model = make_pipeline(StandardScaler(), model)
-        model.fit(trial.X, trial.y.astype(int))
-        f = np.asarray(scores_of(model, trial.X_new.copy()), np.float64)
-        ways = three_ways(f, trial.y_validation, gives_margins(setting))
-        p = {calibration: each[held:].clip(0, 1) for calibration, each in ways.items()}
-        encoder = clone(problem.encoder).fit(problem.X.iloc[split.train])
-        columns = list(encoder.columns_)
-        fits.append(Fitted(model, columns, split.test, trial.X_new[held:], p))
-    return fits
-
-
-def pooled(fits: list[Fitted], calibration: str) -> tuple[Ints, Floats]:
-    """Return the tested rows, and their probabilities when first tested."""
-    rows, first = np.unique(np.hstack([fit.rows for fit in fits]), return_index=True)
-    return rows, np.hstack([fit.p[calibration] for fit in fits])[first]
+    splits = [plan.splits[name][number - 1] for number in chosen["trial"]]
+    return [
+        retrain(entrant, code, problem.trial(split), split.test)
+        for code, split in zip(chosen["setting"], splits, strict=True)
+    ]
 
 
 def calibration_in_use(plan: Plan, winner: Mapping[str, Any]) -> str:

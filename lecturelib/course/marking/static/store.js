@@ -35,7 +35,8 @@ export class Store {
 
   /** @param {string[]} ids @param {Partial<Mark>} change @param {number} wait In milliseconds. */
   set(ids, change, wait = 0) {
-    for (const id of ids) this.unsaved.set(id, { ...this.get(id), ...change, check: "" });
+    for (const id of ids)
+      this.unsaved.set(id, { ...this.get(id), ...change, check: "" });
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#flush(), wait);
   }
@@ -56,7 +57,10 @@ export class Store {
   /** @returns {Promise<string>} What went wrong, or "". */
   async #send() {
     const sent = new Map(this.unsaved);
-    const marks = [...sent].map(([id, mark]) => [id, { ...mark, revision: this.saved[id].revision }]);
+    const marks = [...sent].map(([id, mark]) => [
+      id,
+      { ...mark, revision: this.saved[id].revision },
+    ]);
     const response = await fetch(this.url, {
       method: "POST",
       headers: { "Content-Type": "application/json" },

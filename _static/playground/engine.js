@@ -1,0 +1,88 @@
+// The one Python that both sides share, and the bar that says what it is doing.
+
+import { Python } from "../python/client.js";
+
+const MODULE = "lecturelib.playground.page";
+const PATIENCE = 2500; // milliseconds of work before the bar offers to stop
+
+export class Engine {
+  /** Whether the reader has asked for anything that needs Python. */
+  wanted = false;
+  #python = new Python({ onProgress: (share) => this.#showProgress(share) });
+  #loading = false;
+  /** @type {Map<string, number>} When each busy side began its latest job. */
+  #busy = new Map();
+  #notice = "";
+  #timer = 0;
+
+  /** @param {HTMLElement} bar */
+  constructor(bar) {
+    this.text = one(bar, "span", HTMLElement);
+    this.progress = one(bar, "progress", HTMLProgressElement);
+    this.stop = one(bar, "button", HTMLButtonElement);
+    this.stop.addEventListener("click", () => this.#python.stop());
+  }
+
+  async start() {
+    this.wanted = true;
+    try {
+      await this.#python.start();
+    } finally {
+      if (this.#loading) {
+        this.#loading = false;
+        for (const side of this.#busy.keys()) this.setBusy(side, true);
+        this.#show();
+      }
+    }
+  }
+
+  /**
+   * @param {string} name A function of lecturelib/playground/page.py.
+   * @param {unknown[]} args
+   * @param {(text: string) => void} [onOutput]
+   */
+  async call(name, args, onOutput) {
+    await this.start();
+    return this.#python.call(MODULE, name, args, { onOutput });
+  }
+
+  /**
+   * @param {string} side
+   * @param {boolean} busy
+   */
+  setBusy(side, busy) {
+    if (busy) {
+      this.#busy.set(side, performance.now());
+      setTimeout(() => this.#show(), PATIENCE + 50);
+    } else this.#busy.delete(side);
+    this.#show();
+  }
+
+  /**
+   * Shows a sentence for a few seconds.
+   * @param {string} notice
+   */
+  say(notice) {
+    this.#notice = notice;
+    clearTimeout(this.#timer);
+    if (notice) this.#timer = setTimeout(() => this.say(""), 6000);
+    this.#show();
+  }
+
+  /** @param {number} share */
+  #showProgress(share) {
+    this.#loading = true;
+    this.progress.value = share;
+    this.#show();
+  }
+
+  #show() {
+    const since = Math.min(...this.#busy.values());
+    const slow = !this.#loading && performance.now() - since > PATIENCE;
+    const doing = this.#loading ? "Loading Python…" : slow ? "Still working…" : "";
+    const text = this.#notice || doing;
+    if (this.text.textContent !== text) this.text.textContent = text;
+    this.progress.hidden = !this.#loading;
+    this.stop.hidden = !slow;
+  }
+}

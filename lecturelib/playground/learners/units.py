@@ -1,0 +1,111 @@
+"""The linear unit and the logistic unit, on the inputs or on basis functions."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lecturelib.plain import optimisers
+from lecturelib.plain.activations import sigmoid
+from lecturelib.plain.basis import polynomial_basis, radial_basis
+from lecturelib.plain.logistic import logistic_objective, penalties
+from lecturelib.plain.units import least_squares, with_ones
+from lecturelib.playground.controls import Control
+from lecturelib.playground.learner import LINEAR, Learner, Line, Stage, Working, signed
+
+MOST_STEPS = 2000
+TOLERANCE = 1e-4
+
+
+class Features(NamedTuple):
+    basis: str
+    degree: int
+    across: int
+
+    def centres(self) -> NDArray:
+        """Spread the centres of radial basis functions evenly over the plot."""
+        along = 6 * (np.arange(self.across) + 0.5) / self.across - 3
+        return np.array(list(product(along, along)))
+
+    def __call__(self, X: NDArray) -> NDArray:
+        if self.basis == "polynomial":
+            return polynomial_basis(X / 2, self.degree)  # halved, to keep powers small
+        if self.basis == "radial":
+            return with_ones(radial_basis(X, self.centres(), r=4 / self.across))
+        return with_ones(X)
+
+    def describe(self, w: NDArray) -> str:
+        if self.basis == "none":
+            return "Weights: w₀ = {}, w₁ = {}, w₂ = {}.".format(*map(signed, w))
+        centres = " Crosses mark the centres." if self.basis == "radial" else ""
+        largest = np.abs(w).max()
+        return f"There are {len(w)} weights; the largest has size {largest:.2f}.{centres}"
+
+    def crosses(self) -> list[Line]:
+        centres = self.centres() if self.basis == "radial" else []
+        arms = 0.07 * np.eye(2)
+        return [Line("cut", [c - arm, c + arm]) for c in centres for arm in arms]
+
+
+def linear(X: NDArray, y: NDArray, penalty: float, **basis: Any) -> Iterator[Stage]:
+    phi = Features(**basis)
+    # A penalty is the same as one more example for each weight, with the target 0.
+    extra = np.diag(np.sqrt(penalties(phi(X), penalty)))
+    w = least_squares(np.vstack([phi(X), extra]), np.append(y, np.zeros(len(extra))))
+    note = f"{phi.describe(w)} The output is 0 and 1 on the dashed lines."
+    working = Working(note, phi.crosses(), levels=[0, 1])
+    yield Stage(0, lambda Z: phi(Z) @ w, lambda: working)
+
+
+def logistic(
+    X: NDArray, y: NDArray, penalty: float, optimiser: str, **basis: Any
+) -> Iterator[Stage]:
+    phi = Features(**basis)
+    J, g, H = logistic_objective(phi(X), y, penalty)
+    start = np.zeros(phi(X).shape[1])
+    eta = 1 / np.linalg.norm(H(start), 2)  # J is nowhere more curved than at the start
+    steps = {
+        "newton": optimisers.newton(J, g, H, start),
+        "descent": optimisers.gradient_descent(g, start, eta),
+        "conjugate": optimisers.conjugate_gradient(g, start),
+        "lbfgs": optimisers.lbfgs(g, start),
+    }[optimiser]
+
+    def stage(step: int, w: NDArray) -> Stage:
+        def working() -> Working:
+            note = f"{phi.describe(w)} The objective is J = {J(w):.3f}."
+            if step == MOST_STEPS:
+                note += f" It has not converged in {MOST_STEPS:,} steps."
+            note += " The probability is 0.1 and 0.9 on the dashed lines."
+            return Working(note, phi.crosses(), levels=[0.1, 0.9])
+
+        return Stage(step, lambda Z: sigmoid(phi(Z) @ w), working)
+
+    for step, w in enumerate(optimisers.until_converged(steps, g, TOLERANCE, MOST_STEPS)):
+        yield stage(step, w)
+
+
+BASES = {"none": "None", "polynomial": "Polynomial", "radial": "Radial"}
+OPTIMISERS = {
+    "newton": "Newton’s method",
+    "descent": "Gradient descent",
+    "conjugate": "Conjugate gradients",
+    "lbfgs": "L-BFGS",
+}
+SHARED = {
+    "basis": Control("Basis functions", BASES, "none"),
+    "degree": Control("Degree", range(1, 10), 3, ("basis", ["polynomial"])),
+    "across": Control("Centres in a row", range(2, 9), 4, ("basis", ["radial"])),
+    # Never 0: separable points, or more weights than points, have no one best fit.
+    "penalty": Control("Penalty λ", [0.0001, 0.001, 0.01, 0.1, 1, 10, 100], 0.01),
+}
+LINEAR_UNIT = Learner("Linear unit", linear, SHARED, ["units", "basis"], scale=LINEAR)
+LOGISTIC_UNIT = Learner(
+    "Logistic unit (logistic regression)",
+    logistic,
+    SHARED | {"optimiser": Control("Optimiser", OPTIMISERS, "newton")},
+    ["logistic", "optimisers", "activations", "basis", "units"],
+    step="Step",
+)
