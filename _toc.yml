@@ -10,6 +10,7 @@ parts:
       - file: book/04-mlp/index
         sections:
           - file: book/04-mlp/mlp
+          - file: book/04-mlp/autodiff
       - file: book/05-naive-bayes-vs-logistic/index
         sections:
           - file: book/05-naive-bayes-vs-logistic/naive-bayes
