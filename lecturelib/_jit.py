@@ -4,9 +4,12 @@ Every use of numba's private parts is here. Each has a slower or simpler substit
 that a numba without it still imports and gives the same results.
 """
 
+import functools
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -59,13 +62,20 @@ def _if_possible() -> Iterator[None]:
         yield
 
 
+@functools.cache
+def _compiled_sources(folder: Path) -> str:
+    sources = (path.read_bytes() for path in sorted(folder.glob("compiled_*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()
+
+
 def compiled(**options: Any) -> Callable[[Function], Function]:
     """Compile a function with numba, to run without the GIL, and cache the result.
 
     The cache goes beside the source or, if that folder is read-only, into the user's
-    cache folder. If neither can be written, each process compiles afresh. numba
-    refreshes the cache when the function's own file changes, so compiled functions
-    that call one another share a file.
+    cache folder. If neither can be written, each process compiles afresh.
+
+    numba refreshes a cache when the function's own file changes. We also refresh it
+    when a `compiled_*.py` in the same folder does, so those files can call one another.
     """
     options = {"nogil": True, "error_model": "numpy", **options}
 
@@ -77,6 +87,10 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
         with suppress(AttributeError):  # a full disk is no error either
             cache = dispatcher._cache
             cache.save_overload = _if_possible()(cache.save_overload)
+        with suppress(AttributeError):
+            index = dispatcher._cache._cache_file
+            folder = Path(function.__code__.co_filename).parent
+            index._source_stamp = index._source_stamp, _compiled_sources(folder)
         return dispatcher
 
     return decorate

@@ -64,6 +64,26 @@ def test_a_second_process_loads_what_the_first_compiled(install, tmp_path):
     assert list(install.rglob("*.nbc"))
 
 
+CALLER = """
+from compiled_inner import double
+from lecturelib._jit import compiled
+
+@compiled()
+def outer(x):
+    return double(x)
+"""
+
+
+def test_an_edit_reaches_a_caller_in_another_file(install, tmp_path):
+    (install / "compiled_outer.py").write_text(CALLER)
+    report = REPORT.replace("loops", "compiled_outer").replace("double", "outer")
+    printed = []
+    for factor in ("2", "20"):
+        (install / "compiled_inner.py").write_text(MODULE.replace("2", factor))
+        printed.append(run(install, tmp_path / "home", report))
+    assert printed == [COMPILED, ["420", "0"]]
+
+
 def test_a_read_only_install_uses_the_users_cache(install, tmp_path):
     (install / "__pycache__").touch()
     assert [run(install, tmp_path / "home") for _ in range(2)] == [COMPILED, LOADED]

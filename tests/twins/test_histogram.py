@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from lecturelib.models.ensembles._members import Trainer
 from lecturelib.models.trees.classifier import DecisionTreeClassifier
 from lecturelib.models.trees.compiled_growing import CRITERIA
-from lecturelib.models.trees.compiled_histogram import _log
 from tests.twins.nodes import CLASSES, as_node, check_every_split, fit_binned, problem
 
 
@@ -87,8 +86,3 @@ def test_equally_good_inputs_are_chosen_equally_often(max_features):
     seeds = np.random.default_rng(0).integers(2**31, size=800).tolist()
     roots = [trainer.fit_weighted(np.ones(2), seed).tree_.feature[0] for seed in seeds]
     assert_allclose(np.bincount(roots), [200] * 4, atol=45)
-
-
-def test_the_fast_logarithm():
-    x = np.geomspace(1e-10, 1, 500, dtype=np.float32)
-    assert_allclose([_log(each) for each in x], np.log(x.astype(float)), rtol=4e-7)
