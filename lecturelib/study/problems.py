@@ -79,7 +79,7 @@ class Problem:
         columns = []
         if self.encoder is not None:
             encoder = clone(self.encoder).fit(X)
-            columns = list(encoder.columns_)
+            columns = list(getattr(encoder, "columns_", []))
             X, X_new = encoder.transform(X), encoder.transform(X_new)
         y, y_validation, y_test = (
             self.y[rows] for rows in (split.train, split.validation, split.test)
