@@ -11,7 +11,9 @@ from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 # Other extensions bring styles and scripts for other themes. These are the ones kept.
-WANTED = re.compile(r"_static/(css/|js/|mathjax/|copybutton|clipboard|documentation_)")
+WANTED = re.compile(
+    r"_static/(css/|js/page/|mathjax/|copybutton|clipboard|documentation_)"
+)
 NUMBERED_LINK = re.compile(r"(<a [^>]*>)(?:(\d[\d.]*) )?(.*?)</a>")
 
 

@@ -1,6 +1,6 @@
 """Join the five cells of a practice problem into one box, and make fields for answers.
 
-`_static/js/practice.js` and `answers.js` bring them to life.
+`_static/js/page/practice.js` and `answers.js` bring them to life.
 """
 
 import html

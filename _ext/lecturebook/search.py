@@ -1,4 +1,4 @@
-"""Write the book's text, section by section, for the search in `_static/js`.
+"""Write the book's text, section by section, for the search in `_static/js/page`.
 
 It is a script, and not JSON, so that a page opened from disk can load it too.
 """

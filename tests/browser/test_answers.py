@@ -38,7 +38,7 @@ CASES = [
 def mark(browser):
     with reader(browser) as context:
         page = context.new_page()
-        page.add_script_tag(path=ROOT / "_static/js/numbers.js")
+        page.add_script_tag(path=ROOT / "_static/js/page/numbers.js")
         yield lambda text, value, within=0: page.evaluate(
             "([text, answer]) => markNumber(text, answer)",
             [text, {"value": value, "within": within, "whole": isinstance(value, int)}],

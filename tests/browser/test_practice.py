@@ -21,7 +21,7 @@ PROBLEMS = [
 ]
 PAGE, FIRST = PROBLEMS[0]
 JUDGE_ALL = """async attempts => {
-    const { Python } = await import("./_static/python/client.js");
+    const { Python } = await import("./_static/js/python/client.js");
     const python = new Python();
     const verdicts = [];
     for (const attempt of attempts)

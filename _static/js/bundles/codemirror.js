@@ -1,4 +1,4 @@
-// What editor.js uses of CodeMirror. The build bundles this as ../runtime/codemirror.js.
+// What editor.js uses of CodeMirror. The build bundles this as _static/runtime/codemirror.js.
 
 export {
   defaultKeymap,

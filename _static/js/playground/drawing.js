@@ -2,7 +2,7 @@
 
 /** @import { Place } from "./types.d.ts" */
 
-import { contours } from "../runtime/contours.js";
+import { contours } from "../../runtime/contours.js";
 
 // The two classes' colours in lecturelib/figures/style.py.
 const NEGATIVE = [0, 114, 178];
@@ -59,7 +59,9 @@ export function shade(canvas, scores, strength) {
  */
 export function contour(scores, level, width) {
   const size = Math.sqrt(scores.length);
-  const { coordinates } = contours().size([size, size]).contour([...scores], level);
+  const { coordinates } = contours()
+    .size([size, size])
+    .contour([...scores], level);
   // Each outline is closed along the square's edge, where there is no boundary.
   /** @type {Place[][]} */
   const pieces = [];

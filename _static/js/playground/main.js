@@ -96,7 +96,9 @@ part(".pg-share").addEventListener("click", async () => {
   writeAddress();
   try {
     await navigator.clipboard.writeText(location.href);
-    engine.say("The link is copied. It holds the points and settings, but no edited code.");
+    engine.say(
+      "The link is copied. It holds the points and settings, but no edited code.",
+    );
   } catch {
     engine.say("The link could not be copied. Copy it from the browser’s address bar.");
   }
@@ -108,7 +110,11 @@ part(".pg-clear").addEventListener("click", () => {
 part(".pg-undo").addEventListener("click", () => stage.undo());
 root.addEventListener("keydown", (event) => {
   const undo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
-  if (!undo || !(event.target instanceof Element) || event.target.closest(".pg-editors"))
+  if (
+    !undo ||
+    !(event.target instanceof Element) ||
+    event.target.closest(".pg-editors")
+  )
     return;
   event.preventDefault();
   stage.undo();
@@ -129,7 +135,9 @@ const board = {
   inspect(place, asked) {
     if (!asked && !engine.wanted) return; // a passing pointer downloads nothing
     for (const side of stage.sides) {
-      side.element.querySelector(".pg-inspected")?.setAttribute("aria-live", asked ? "polite" : "off");
+      side.element
+        .querySelector(".pg-inspected")
+        ?.setAttribute("aria-live", asked ? "polite" : "off");
       if (asked) side.plot.showCursor(place);
       side.inspect(place);
     }

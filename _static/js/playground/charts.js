@@ -37,7 +37,11 @@ function chart(svg, across, up, marks) {
       shape("text", { x: LEFT + x * WIDTH, y: bottom + 15, ...centred }, label),
     ),
     ...up.ticks.map(([y, label]) =>
-      shape("text", { x: LEFT - 4, y: bottom - y * HEIGHT + 4, "text-anchor": "end" }, label),
+      shape(
+        "text",
+        { x: LEFT - 4, y: bottom - y * HEIGHT + 4, "text-anchor": "end" },
+        label,
+      ),
     ),
     shape("text", { x: LEFT + WIDTH / 2, y: bottom + 31, ...centred }, across.title),
     shape("text", { transform: turned, ...centred }, up.title),
@@ -121,8 +125,14 @@ function showCurve(figure, rows, shown, name) {
       ticks: [0, 0.5, 1].map((share) => [share, (100 * share * top).toFixed(0)]),
     },
     [
-      curve("now", [0, 1].map((y) => [now, y])),
-      curve("training", rows.map(([step, error]) => [along(step), error / top])),
+      curve(
+        "now",
+        [0, 1].map((y) => [now, y]),
+      ),
+      curve(
+        "training",
+        rows.map(([step, error]) => [along(step), error / top]),
+      ),
       curve(
         "test",
         tested ? rows.map(([step, , error = 0]) => [along(step), error / top]) : [],
@@ -159,7 +169,11 @@ export function showResults(side, picture, { stepName, folded, costed }) {
   all(side, ".pg-confusion b", HTMLElement).forEach((cell, at) => {
     cell.textContent = String([TN, FN, FP, TP][at]);
   });
-  const source = test ? (folded ? "cross-validation" : "test points") : "training points";
+  const source = test
+    ? folded
+      ? "cross-validation"
+      : "test points"
+    : "training points";
   const tied = [TP, FP].some((count) => count % 1) ? ". A tie counts as half." : "";
   part(".pg-confusion caption").textContent = `Confusion matrix: ${source}${tied}`;
 }

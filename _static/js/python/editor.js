@@ -1,6 +1,6 @@
 // An editor for Python, in the colours of the book's listings.
 
-import * as cm from "../runtime/codemirror.js";
+import * as cm from "../../runtime/codemirror.js";
 
 const { tags } = cm;
 const COLOURS = cm.HighlightStyle.define([

@@ -4,7 +4,7 @@
 
 /** @param {string} name */
 export async function built(name) {
-  const address = new URL(`built/${name}.json`, import.meta.url);
+  const address = new URL(`../../playground/built/${name}.json`, import.meta.url);
   const response = await fetch(address, { cache: "no-cache" });
   if (!response.ok) throw new Error(`${response.status} for ${address}`);
   return response.json();

@@ -69,7 +69,9 @@ function use(board, tool, place, at) {
   if (tool === "inspect") board.inspect(place, true);
   else if (tool === "delete") {
     if (at >= 0) board.change(points.toSpliced(at, 1));
-    board.speak(at < 0 ? "There is no point here." : `Deleted. ${points.length - 1} left.`);
+    board.speak(
+      at < 0 ? "There is no point here." : `Deleted. ${points.length - 1} left.`,
+    );
   } else if (at < 0) {
     board.change([...points, [...place, y]]);
     if (board.points() !== points) board.speak(`Added. ${describe([...place, y])}`);
@@ -103,9 +105,13 @@ export function followPointer(plot, board) {
     plot.showCursor(null);
   });
   // A finger that lands on a point drags it. Anywhere else, it may scroll the page.
-  element.addEventListener("touchstart", (event) => press?.start && event.preventDefault(), {
-    passive: false,
-  });
+  element.addEventListener(
+    "touchstart",
+    (event) => press?.start && event.preventDefault(),
+    {
+      passive: false,
+    },
+  );
   element.addEventListener("pointermove", (event) => {
     if (!event.isPrimary) return;
     const place = plot.placeOf(event);

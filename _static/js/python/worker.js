@@ -2,7 +2,7 @@
 
 /** @import { Reply, Request } from "./client.js" */
 
-const RUNTIME = new URL("../runtime/", import.meta.url);
+const RUNTIME = new URL("../../runtime/", import.meta.url);
 const plainFetch = fetch.bind(self);
 
 /** @param {Reply} message */

@@ -26,7 +26,9 @@ function testing({ options, points }) {
   const { names, values } = catalogue.options.data;
   const title = names?.[values.indexOf(options.data)];
   const drawn = `${testPoints.toLocaleString("en")} new points of the data set “${title}”`;
-  const noise = options.noise ? `, of which about ${options.noise}% have wrong labels` : "";
+  const noise = options.noise
+    ? `, of which about ${options.noise}% have wrong labels`
+    : "";
   if (!points) return `The test error is measured on ${drawn}${noise}.`;
   return (
     `You have changed the training points, but the test error is still measured on ${drawn}${noise}. ` +
@@ -41,6 +43,8 @@ function testing({ options, points }) {
 export function aboutTheData(scene, points) {
   const { cost } = scene.options;
   const loss =
-    cost === 1 ? "" : ` In the average loss, a false negative costs ${cost} and a false positive 1.`;
+    cost === 1
+      ? ""
+      : ` In the average loss, a false negative costs ${cost} and a false positive 1.`;
   return `${counts(points)} ${testing(scene)}${loss}`;
 }

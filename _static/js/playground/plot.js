@@ -117,7 +117,10 @@ export class Plot {
     const at = (level) => (scores.length ? contour(scores, level, WIDTH) : "");
     shade(one(this.element, "canvas", HTMLCanvasElement), scores, 0.3);
     this.#part(".pg-boundary").setAttribute("d", at(0));
-    this.#part(".pg-levels").setAttribute("d", withWorking ? levels.map(at).join("") : "");
+    this.#part(".pg-levels").setAttribute(
+      "d",
+      withWorking ? levels.map(at).join("") : "",
+    );
     this.#part(".pg-lines").replaceChildren(...lines.map(drawLine));
     this.#part(".pg-rings").replaceChildren(
       ...rings.map(onPlot).map(([cx, cy]) => shape("circle", { cx, cy, r: 9.5 })),

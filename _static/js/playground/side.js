@@ -78,7 +78,10 @@ export class Side {
       this.menu.add(new Option(title, learner));
     this.menu.addEventListener("input", () => {
       const learner = this.menu.value;
-      this.#onChoose({ learner, settings: defaults(catalogue.learners[learner].controls) });
+      this.#onChoose({
+        learner,
+        settings: defaults(catalogue.learners[learner].controls),
+      });
     });
     const button = this.#part(".pg-open-code");
     button.addEventListener("click", () => {
@@ -134,10 +137,14 @@ export class Side {
     const { controls, files } = catalogue.learners[learner];
     this.menu.value = learner;
     this.code.setFiles(files);
-    this.#showSettings = addControls(this.#part(".pg-settings"), controls, (name, value) => {
-      const settings = { ...this.#task?.settings, [name]: value };
-      this.#onChoose({ learner, settings }, this.name + name);
-    });
+    this.#showSettings = addControls(
+      this.#part(".pg-settings"),
+      controls,
+      (name, value) => {
+        const settings = { ...this.#task?.settings, [name]: value };
+        this.#onChoose({ learner, settings }, this.name + name);
+      },
+    );
     this.runner.cancel();
     this.#job = null;
     this.#picture = {};
@@ -148,7 +155,13 @@ export class Side {
   #send(still) {
     if (!this.#task) return;
     const { edits, runs } = this.code;
-    const job = { ...this.#task, side: this.name, edits, run: runs, step: this.timeline.step };
+    const job = {
+      ...this.#task,
+      side: this.name,
+      edits,
+      run: runs,
+      step: this.timeline.step,
+    };
     const edited = Object.keys(edits).length > 0;
     this.#part(".pg-edited").hidden = !edited;
     const same = JSON.stringify(job) === JSON.stringify(this.#job);
@@ -196,7 +209,11 @@ export class Side {
       this.#part(".pg-problem").textContent = problem;
     this.#print("");
     const folded = options.data === "own" || options.test === "folds";
-    showResults(this.element, picture, { stepName, folded, costed: options.cost !== 1 });
+    showResults(this.element, picture, {
+      stepName,
+      folded,
+      costed: options.cost !== 1,
+    });
     if (!modelChanged) return;
     this.plot.showModel(picture, this.#withWorking);
     this.timeline.show(picture, stepName);
@@ -214,7 +231,10 @@ export class Side {
     if (this.#printed.length <= MOST_OUTPUT) this.#printed += text;
     const cut = this.#printed.length > MOST_OUTPUT ? "\n[The rest is not shown.]" : "";
     const parts = [this.#picture.traceback, this.#printed.slice(0, MOST_OUTPUT) + cut];
-    const [output, whole] = [this.#part(".pg-output"), parts.filter(Boolean).join("\n\n")];
+    const [output, whole] = [
+      this.#part(".pg-output"),
+      parts.filter(Boolean).join("\n\n"),
+    ];
     if (output.textContent !== whole) output.textContent = whole;
     output.hidden = !whole;
   }

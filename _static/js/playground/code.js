@@ -6,7 +6,8 @@ import { built } from "./built.js";
 /** @typedef {ReturnType<typeof import("../python/editor.js").createEditor>} Editor */
 
 const KEPT = "Your changes are kept in this browser, for this side only.";
-const NOT_KEPT = "This browser will not store your changes. Copy them before you leave.";
+const NOT_KEPT =
+  "This browser will not store your changes. Copy them before you leave.";
 
 /** @type {Record<string, string> | undefined} */
 let sources;

@@ -100,7 +100,8 @@ export class Stage {
   /** @param {Picture[]} stills */
   #show(stills = []) {
     const { options, points, sides } = this.scene;
-    const drawn = options.data === "own" ? NOTHING : this.#samples.get(sampleOf(this.scene));
+    const drawn =
+      options.data === "own" ? NOTHING : this.#samples.get(sampleOf(this.scene));
     if (!drawn) this.#draw();
     // Until Python has drawn a data set's points, the old ones stay.
     this.points = points ?? drawn?.training ?? this.points;
@@ -119,7 +120,10 @@ export class Stage {
     this.#drawing = true;
     const scene = this.scene;
     try {
-      this.#samples.set(sampleOf(scene), await this.#engine.call("points", [scene.options]));
+      this.#samples.set(
+        sampleOf(scene),
+        await this.#engine.call("points", [scene.options]),
+      );
     } catch (error) {
       return this.#engine.say(/** @type {Error} */ (error).message);
     } finally {
