@@ -83,11 +83,19 @@ def spirals(y: NDArray, rng: RandomState) -> NDArray:
 
 
 DATA_SETS = {
-    "clouds": DataSet("Overlapping clouds", normal([[-0.7, -0.5], [0.7, 0.5]], [0.9] * 2)),
+    "clouds": DataSet(
+        "Overlapping clouds", normal([[-0.7, -0.5], [0.7, 0.5]], [0.9] * 2)
+    ),
     "apart": DataSet("Separate clouds", apart),
-    "rare": DataSet("Rare positives", normal([[-0.5, -0.4], [0.9, 0.7]], [0.9] * 2), 10),
-    "spreads": DataSet("Unequal spreads", normal([[-0.4, -0.2], [0.7, 0.4]], [1.3, 0.4])),
-    "correlated": DataSet("Correlated inputs", normal([[0, -0.55], [0, 0.55]], [1, 1], 0.9)),
+    "rare": DataSet(
+        "Rare positives", normal([[-0.5, -0.4], [0.9, 0.7]], [0.9] * 2), 10
+    ),
+    "spreads": DataSet(
+        "Unequal spreads", normal([[-0.4, -0.2], [0.7, 0.4]], [1.3, 0.4])
+    ),
+    "correlated": DataSet(
+        "Correlated inputs", normal([[0, -0.55], [0, 0.55]], [1, 1], 0.9)
+    ),
     "distant": DataSet("Distant points", distant),
     "stripes": DataSet("Stripes", stripes),
     "diagonal": DataSet("Diagonal", diagonal),
@@ -97,7 +105,9 @@ DATA_SETS = {
     "spirals": DataSet("Spirals", spirals),
 }
 OWN = "own"  # in place of a data set: the reader starts from an empty plot
-TITLES = {name: each.title for name, each in DATA_SETS.items()} | {OWN: "Your own points"}
+TITLES = {name: each.title for name, each in DATA_SETS.items()} | {
+    OWN: "Your own points"
+}
 DRAWN = ("data", list(DATA_SETS))
 CONTROLS = {
     "data": Control("Data set", TITLES, "clouds"),

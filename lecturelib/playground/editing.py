@@ -5,10 +5,10 @@ code.
 """
 
 import builtins
-import linecache
 import sys
 import traceback
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from types import ModuleType
 from typing import Any
@@ -17,6 +17,7 @@ from lecturelib.playground.learner import Learner
 from lecturelib.playground.learners import LEARNERS
 
 COPIED = ("lecturelib.plain", "lecturelib.playground.learners")
+MOST_CALLS, LONGEST_MESSAGE = 3, 1000  # in a traceback
 
 
 def file_of(module: str) -> str:
@@ -31,7 +32,9 @@ def files_of(learner: Learner) -> list[str]:
     return [*plain, file_of(learner.fit.__module__)]
 
 
-def source(file: str) -> str:
+def source(file: str, edits: Mapping[str, str] | None = None) -> str:
+    if edits and file in edits:
+        return edits[file]
     return files("lecturelib").joinpath(file).read_text(encoding="utf-8")
 
 
@@ -45,11 +48,9 @@ class Copies:
     def load(self, name: str) -> ModuleType:
         if name not in self.modules:
             file = file_of(name)
-            code = self.edits[file] if file in self.edits else source(file)
             module = self.modules[name] = ModuleType(name)
             vars(module)["__builtins__"] = vars(builtins) | {"__import__": self.find}
-            linecache.cache[file] = (len(code), None, code.splitlines(True), file)
-            exec(compile(code, file, "exec"), vars(module))
+            exec(compile(source(file, self.edits), file, "exec"), vars(module))
         return self.modules[name]
 
     def find(
@@ -71,18 +72,29 @@ class Copies:
         return module
 
 
-def edited(name: str, edits: Mapping[str, str]) -> Learner:
-    """Return a learner, given the new text of each file that has been changed."""
-    return Copies(edits).load(COPIED[1]).LEARNERS[name] if edits else LEARNERS[name]
+def edited(name: str, edits: Mapping[str, str], run: int = 0) -> Learner:
+    """Return a learner, given the new text of each file that has been changed.
+
+    The files are executed once for each press of Run, and not for each move of a point.
+    """
+    return _copy_of(name, tuple(edits.items()), run) if edits else LEARNERS[name]
 
 
-def short_traceback(error: BaseException) -> str:
+@lru_cache(maxsize=2)
+def _copy_of(name: str, edits: tuple[tuple[str, str], ...], run: int) -> Learner:
+    real = LEARNERS[name]
+    home = sys.modules[real.fit.__module__]
+    (variable,) = (key for key, value in vars(home).items() if value is real)
+    return getattr(Copies(dict(edits)).load(home.__name__), variable)
+
+
+def short_traceback(error: BaseException, edits: Mapping[str, str]) -> str:
     """Give the error, and the last few calls in the files that a reader can see."""
-    calls = [
-        call
-        for call in traceback.extract_tb(error.__traceback__)
-        if call.filename.startswith(("plain/", "playground/learners/"))
-        and not call.filename.endswith("__init__.py")
-    ]
-    lines = traceback.format_list(calls[-3:]) + traceback.format_exception_only(error)
-    return "".join(lines)[-2000:].rstrip()
+    calls = []
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        file, function = frame.f_code.co_filename, frame.f_code.co_name
+        if file.startswith(("plain/", "playground/learners/")):
+            line = source(file, edits).split("\n")[number - 1].strip()
+            calls.append(f"{file}, line {number}, in {function}:\n    {line}\n")
+    message = "".join(traceback.format_exception_only(error))[:LONGEST_MESSAGE]
+    return ("".join(calls[-MOST_CALLS:]) + message).rstrip()

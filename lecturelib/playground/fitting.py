@@ -42,13 +42,12 @@ class Fit:
         self.known: dict[tuple[int, Any], NDArray] = {}
         self.held_out: NDArray | None = None
 
-    @np.errstate(all="ignore")  # `checked` reports outputs that overflow
     def advance(self) -> None:
         """Train for about one slice of time."""
         until = perf_counter() + SLICE
         for stage in self.coming:
             self.keep(stage)
-            if stage.pause or perf_counter() > until:
+            if perf_counter() > until:
                 return
         self.done = True
         if not self.stages:
@@ -97,7 +96,6 @@ class Fit:
         return self.held_out
 
 
-@np.errstate(all="ignore")
 def checked(stage: Stage, X: NDArray) -> NDArray:
     f = np.asarray(stage.score(X.copy()), float)
     if f.shape != (len(X),):

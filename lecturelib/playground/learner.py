@@ -23,7 +23,7 @@ class Working(NamedTuple):
 
     note: str
     lines: Sequence[Line] = ()
-    rings: ArrayLike = ()  # places to draw a ring around
+    rings: ArrayLike = ()  # for each training point, whether it has a ring
     sizes: ArrayLike = ()  # for each training point; 1 is the usual area
     levels: Sequence[float] = ()  # scores whose contours are dashed
     parts: Sequence[tuple[str, Score]] = ()  # named outputs, from −1 to 1
@@ -37,7 +37,7 @@ class Stage(NamedTuple):
     working: Callable[[], Working]
     explain: Callable[[NDArray], Working] | None = None  # the output at one place
     remark: Callable[[], str] | None = None  # more for the note, but slow to compute
-    pause: bool = False  # show this stage now, as the next may be slow to come
+    square: bool = False  # whether the boundary is made of cuts along the axes
 
 
 class Scale(NamedTuple):
@@ -70,10 +70,11 @@ class Learner(NamedTuple):
     fit: Callable[..., Iterator[Stage]]  # takes X, y and each hyperparameter by name
     hyperparameters: Mapping[str, Control]
     files: Sequence[str]  # the modules of `plain` that it runs, the main one first
+    function: str  # the function in the main one at which the editor opens
     step: str = ""  # the name of a step of training, if there is more than one
     scale: Scale = PROBABILITY
-    grid: int = 64  # the places along each side of a first, quick picture
-    fine: int = 128  # and of the last picture
+    grid: int = 48  # the places along each side of a first, quick picture
+    fine: int = 96  # and of the last picture
     rows: int = 6000  # how many places it can score without keeping the reader waiting
 
     @property

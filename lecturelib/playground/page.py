@@ -1,6 +1,7 @@
 """The functions that the page calls. Arguments and results are JSON.
 
-`types.d.ts`, beside the page's scripts, gives their shapes.
+`types.d.ts`, beside the page's scripts, gives their shapes. NumPy's warnings are off
+here, since `fitting.checked` tells the reader about outputs that overflow.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import numpy as np
 from lecturelib.playground import data, editing
 from lecturelib.playground.controls import Control, settle
 from lecturelib.playground.fitting import FOLDS, Fit, checked
-from lecturelib.playground.learner import CannotFit, signed
+from lecturelib.playground.learner import CannotFit, Working, signed
 from lecturelib.playground.learners import LEARNERS
 from lecturelib.playground.pictures import Update, View, drawn, updates
 
@@ -20,7 +21,11 @@ from lecturelib.playground.pictures import Update, View, drawn, updates
 FITS: dict[str, tuple[list, Fit]] = {}
 COMING: dict[str, Iterator[Update | None]] = {}
 
-HURRY = 0.03  # seconds; a first picture that took longer comes without its test error
+HURRY = 0.04  # seconds; a first picture that took longer comes without its test error
+
+
+def ready() -> None:
+    """Do nothing. The page's first call imports this module, which takes a moment."""
 
 
 def catalogue() -> dict[str, Any]:
@@ -34,6 +39,7 @@ def catalogue() -> dict[str, Any]:
             "title": learner.title,
             "controls": described(learner.controls),
             "files": editing.files_of(learner),
+            "function": learner.function,
             "step": learner.step,
         }
         for name, learner in LEARNERS.items()
@@ -66,7 +72,7 @@ def points(options: dict[str, Any]) -> dict[str, list]:
 
 
 def work(job: dict[str, Any]) -> Iterator[Update | None]:
-    """Yield updates to one side's picture. None only gives the page a chance to stop."""
+    """Yield updates to one side's picture. None gives the page a chance to stop."""
     try:
         threshold, cost = job["settings"]["threshold"], job["options"]["cost"]
         view = View(threshold, cost, tested_on(job), job["step"])
@@ -77,7 +83,10 @@ def work(job: dict[str, Any]) -> Iterator[Update | None]:
     except (Exception, SystemExit) as error:
         FITS.pop(job["side"], None)
         problem = "The learner’s code stopped with an error."
-        yield {"problem": problem, "traceback": editing.short_traceback(error)}
+        yield {
+            "problem": problem,
+            "traceback": editing.short_traceback(error, job["edits"]),
+        }
 
 
 def fit_for(job: dict[str, Any]) -> Fit:
@@ -89,7 +98,7 @@ def fit_for(job: dict[str, Any]) -> Fit:
     inputs = [job["learner"], settings, job["points"], job["edits"], job["run"]]
     if job["side"] not in FITS or FITS[job["side"]][0] != inputs:
         table = np.array(job["points"], float).reshape(-1, 3)
-        learner = editing.edited(job["learner"], job["edits"])
+        learner = editing.edited(job["learner"], job["edits"], job["run"])
         fit = Fit(learner, settings, table[:, :2], table[:, 2].astype(int))
         FITS[job["side"]] = inputs, fit
     return FITS[job["side"]][1]
@@ -101,9 +110,13 @@ def tested_on(job: dict[str, Any]) -> tuple[str, int] | None:
     return (options["data"], options["noise"]) if new else None
 
 
-def inspect(job: dict[str, Any], place: list[float], still: bool) -> Update | None:
-    """Explain the output at one place. The model of a still must first be trained."""
-    if still:
+@np.errstate(all="ignore")
+def inspect(job: dict[str, Any], place: list[float], idle: bool) -> Update | None:
+    """Explain the output at one place.
+
+    If the side is idle, its picture may have come from the build, with no model yet.
+    """
+    if idle:
         fit = fit_for(job)
         while not fit.done:
             fit.advance()
@@ -111,12 +124,13 @@ def inspect(job: dict[str, Any], place: list[float], still: bool) -> Update | No
         return None
     stage, x = fit.at(job["step"]), np.array(place, float)
     (f,) = checked(stage, x[None])
-    more = drawn(stage.explain(x)) if stage.explain else {"note": "", "lines": []}
+    more = drawn(stage.explain(x) if stage.explain else Working(""))
     where = ", ".join(map(signed, x))
     note = f"At ({where}), the {fit.learner.scale.name} is {signed(f)}. {more['note']}"
-    return {"note": note.strip(), "lines": more["lines"]}
+    return {"note": note.strip(), "lines": more["lines"], "place": place}
 
 
+@np.errstate(all="ignore")
 def begin(job: dict[str, Any]) -> Update:
     """Drop what that side was doing, and return a quick picture of the new job.
 
@@ -133,11 +147,13 @@ def begin(job: dict[str, Any]) -> Update:
     return picture
 
 
+@np.errstate(all="ignore")
 def more(side: str) -> Update:
     """Work a little longer on that side's job."""
     return next(COMING[side], {"done": True}) or {}
 
 
+@np.errstate(all="ignore")
 def finished(job: dict[str, Any]) -> Update:
     """Return the whole picture, as the page has it after the last update."""
     picture: Update = {}

@@ -13,12 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 from lecturelib.plain.confusion import outcomes
 from lecturelib.plain.curves import roc_area, roc_points, threshold_counts
 from lecturelib.plain.decisions import average_loss
-from lecturelib.playground.data import EDGE, sample
+from lecturelib.playground.contours import crossings, grid
+from lecturelib.playground.data import sample
 from lecturelib.playground.fitting import FOLDS, Fit, Slowly
 from lecturelib.playground.learner import CannotFit, Stage, Working
 
 SMALL = 32  # the places along each side of the picture of a part
-CHECKPOINTS = 16
+CHECKPOINTS = 21  # the most steps in a learning curve
+NARROWINGS = 2
 
 Update = dict[str, Any]
 
@@ -37,56 +39,78 @@ def updates(fit: Fit, view: View) -> Iterator[Update | None]:
     while not fit.done:
         fit.advance()
         if not fit.done:
-            yield (yield from sketch(fit, fit.at(view.step), view))
+            stage = fit.at(view.step)
+            yield (yield from sketch(fit, stage, view, stage.working()))
     stage = fit.at(view.step)
-    yield (yield from sketch(fit, stage, view))
+    working = stage.working()
+    yield (yield from sketch(fit, stage, view, working))
     if view.test:
         X, y = sample(*view.test, seed=0)
         f = yield from fit.scores(stage, X, view.test)
         yield {"test": judged(y, f, view)}
-    if stage.remark:
-        yield {"remark": stage.remark()}
-    yield {"field": (yield from field(fit, stage, view, fit.learner.fine))}
-    yield {"curve": (yield from learning_curve(fit, view)) if fit.stages[1:] else None}
+    yield {"regions": (yield from regions(fit, stage, view, working, fine=True))}
+    yield {"remark": stage.remark() if stage.remark else ""}
     if not view.test:
         yield (yield from cross_validated(fit, stage, view))
+    yield {"curve": (yield from learning_curve(fit, view)) if fit.stages[1:] else None}
 
 
-def sketch(fit: Fit, stage: Stage, view: View) -> Generator[None, None, Update]:
+def sketch(
+    fit: Fit, stage: Stage, view: View, working: Working
+) -> Generator[None, None, Update]:
     f = yield from fit.scores(stage, fit.X, "training")
-    with np.errstate(all="ignore"):
-        working = stage.working()
     return {
         "step": stage.step,
         "steps": [each.step for each in fit.stages] if fit.done else None,
-        "field": (yield from field(fit, stage, view, fit.learner.grid)),
+        "regions": (yield from regions(fit, stage, view, working, fine=False)),
         "training": judged(fit.y, f, view),
         "working": drawn(working),
-        "levels": from_threshold(fit, view, np.array(working.levels)).tolist(),
     }
 
 
-def grid(size: int) -> NDArray:
-    """Return the centres of size × size squares, in rows from the top left."""
-    along = EDGE * ((2 * np.arange(size) + 1) / size - 1)
-    return np.column_stack([np.tile(along, size), np.repeat(-along, size)])
+def regions(
+    fit: Fit, stage: Stage, view: View, working: Working, fine: bool
+) -> Generator[None, None, Update]:
+    """Return the shading, the decision boundary, and the working's dashed lines."""
+    learner, stretch = fit.learner, fit.learner.scale.stretch
+    known = (stage.step, learner.fine) in fit.known
+    size = learner.fine if fine or known else learner.grid
+    z = stretch((yield from fit.scores(stage, grid(size), size)))
+
+    def traced(level: float) -> Generator[None, None, list]:
+        def z_at(places: NDArray) -> Slowly:
+            return stretch((yield from fit.scores(stage, places))) - level
+
+        found = crossings(z - level)
+        for _ in range(NARROWINGS if fine else 0):
+            yield
+            found = yield from found.narrowed(z_at)
+        return [rounded(corners(line)) for line in found.lines(stage.square)]
+
+    threshold, *levels = stretch(np.array([view.threshold, *working.levels]))
+    dashed = []
+    for level in levels:
+        dashed += yield from traced(level)
+    return {
+        "shading": packed(np.tanh((z - threshold) / 2)),
+        "boundary": (yield from traced(threshold)),
+        "dashed": dashed,
+    }
 
 
-def packed(values: NDArray) -> str:
-    return b64encode(np.clip(values, -1e30, 1e30).astype("<f4").tobytes()).decode()
+def packed(shades: NDArray) -> str:
+    """Write numbers from −1 to 1 as one signed byte each, in base 64."""
+    whole = np.round(127 * np.nan_to_num(shades).clip(-1, 1))
+    return b64encode(whole.astype(np.int8).tobytes()).decode()
 
 
-def from_threshold(fit: Fit, view: View, f: NDArray) -> NDArray:
-    """Put scores on the page's one scale, where the decision boundary is at 0."""
-    stretch = fit.learner.scale.stretch
-    return stretch(f) - stretch(np.array(view.threshold))
-
-
-def field(fit: Fit, stage: Stage, view: View, size: int) -> Generator[None, None, str]:
-    if (stage.step, fit.learner.fine) in fit.known:
-        size = fit.learner.fine
-    f = yield from fit.scores(stage, grid(size), size)
-    return packed(from_threshold(fit, view, f))
+def corners(line: NDArray) -> NDArray:
+    """Leave out the places at which a line does not turn."""
+    line = line[np.append(True, np.abs(np.diff(line, axis=0)).max(axis=1) > 1e-9)]
+    if len(line) < 3:
+        return line
+    turns = np.diff(np.arctan2(*np.diff(line, axis=0).T))
+    return line[np.r_[True, np.abs(turns) > 1e-6, True]]
 
 
 def rounded(values: ArrayLike) -> list:
@@ -97,9 +121,9 @@ def drawn(working: Working) -> Update:
     return {
         "note": str(working.note)[:1000],
         "lines": [[str(kind), rounded(points)] for kind, points in working.lines],
-        "rings": rounded(working.rings),
+        "rings": np.asarray(working.rings, bool).tolist(),
         "sizes": rounded(working.sizes),
-        "parts": [[name, packed(3 * f(grid(SMALL)))] for name, f in working.parts],
+        "parts": [[name, packed(f(grid(SMALL)))] for name, f in working.parts],
     }
 
 
@@ -115,13 +139,13 @@ def judged(y: NDArray, f: NDArray, view: View) -> Update:
         "error": error(y, f, view),
         "loss": average_loss([[TN, FN], [FP, TP]], np.array([[0, view.cost], [1, 0]])),
         "outcomes": [TP, FP, FN, TN],
-        "roc": rounded(np.column_stack(roc_points(TPs, FPs))),
+        "roc": rounded(corners(np.column_stack(roc_points(TPs, FPs)))),
         "area": roc_area(TPs, FPs),
     }
 
 
 def learning_curve(fit: Fit, view: View) -> Generator[None, None, list[list[float]]]:
-    """Return rows of a step, its training error and, if there is one, its test error."""
+    """Return rows of a step, its training error and any test error."""
 
     def errors(stage: Stage) -> Slowly:
         sets = [(fit.X, fit.y), *([sample(*view.test, seed=0)] if view.test else [])]
@@ -132,6 +156,8 @@ def learning_curve(fit: Fit, view: View) -> Generator[None, None, list[list[floa
 
     first, last = fit.stages[0].step, fit.stages[-1].step
     wanted = np.geomspace(first + 1, last + 1, CHECKPOINTS).round().astype(int) - 1
+    if len(fit.stages) <= CHECKPOINTS:
+        wanted = np.array([each.step for each in fit.stages])
     rows = []
     for step in sorted({fit.at(step).step for step in wanted}):
         yield
@@ -139,7 +165,9 @@ def learning_curve(fit: Fit, view: View) -> Generator[None, None, list[list[floa
     return rows
 
 
-def cross_validated(fit: Fit, stage: Stage, view: View) -> Generator[None, None, Update]:
+def cross_validated(
+    fit: Fit, stage: Stage, view: View
+) -> Generator[None, None, Update]:
     if np.bincount(fit.y).min() < FOLDS:
         why = f"Cross-validation needs at least {FOLDS} points of each class."
     elif stage is not fit.stages[-1]:

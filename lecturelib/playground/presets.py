@@ -11,7 +11,9 @@ from lecturelib.playground import data, page
 from lecturelib.playground.controls import settle
 from lecturelib.playground.learners import LEARNERS
 
-SECTION = re.compile(r"^## ([^\n]+)\s*(?:<!-- preset\n(.*?)-->)?", re.MULTILINE | re.DOTALL)
+SECTION = re.compile(
+    r"^## ([^\n]+)\s*(?:<!-- preset\n(.*?)-->)?", re.MULTILINE | re.DOTALL
+)
 
 Scene = dict[str, Any]  # as in the page's `types.d.ts`
 

@@ -91,7 +91,7 @@ def fit(
         note = "The curves along the axes show each input’s distribution in each class."
         return Working(f"{note} {both.note}", lines)
 
-    yield Stage(0, score, working)
+    yield Stage(0, score, working, square=density == "discretised")
 
 
 DENSITIES = {"gaussian": "Gaussian", "kernel": "Kernel", "discretised": "Discretised"}
@@ -103,13 +103,17 @@ NAIVE_BAYES = Learner(
         "density": Control("Densities", DENSITIES, "gaussian"),
         "variances": Control("Variances", VARIANCES, "own", ("density", ["gaussian"])),
         "bandwidth": Control(
-            "Bandwidth h", [0.05, 0.1, 0.2, 0.3, 0.5, 1, 2], 0.3, ("density", ["kernel"])
+            "Bandwidth h",
+            [0.05, 0.1, 0.2, 0.3, 0.5, 1, 2],
+            0.3,
+            ("density", ["kernel"]),
         ),
         "alpha": Control(
             "Smoothing α", [0.01, 0.1, 1, 10, 100], 1, ("density", ["discretised"])
         ),
     },
     ["naive_bayes", "densities", "discretisation"],
-    grid=48,
-    rows=2400,
+    "fit_gaussian",
+    grid=40,
+    rows=1600,
 )

@@ -32,8 +32,9 @@ def ada_stage(rounds: list[adaboost.Round]) -> Stage:
     def working() -> Working:
         tree, alpha, epsilon, w = rounds[-1]
         note = (
-            "A point’s size shows its weight in this round. The thin lines are the new "
-            f"tree’s cuts. Its weighted error is ε = {epsilon:.3f}, and α = {alpha:z.2f}."
+            "A point’s size shows its weight in this round. The purple lines are the "
+            f"new tree’s cuts. Its weighted error is ε = {epsilon:.3f}, and its weight "
+            f"is α = {alpha:z.2f}. The small pictures show the latest trees."
         )
         if epsilon == 0:
             note += " It makes no errors, so boosting stops."
@@ -45,13 +46,25 @@ def ada_stage(rounds: list[adaboost.Round]) -> Stage:
         ]
         return Working(note, list(cuts(tree)), sizes=w * len(w), parts=parts)
 
-    return Stage(len(rounds), score, working)
+    return Stage(len(rounds), score, working, square=True)
 
 
 def gradient(
     X: NDArray, y: NDArray, rounds: int, depth: int, rate: float, penalty: float
 ) -> Iterator[Stage]:
-    fit = partial(regression_trees.fit_tree, max_depth=depth, lam=penalty)
+    grown: list[Node] = []
+
+    def boost(M: int) -> tuple[float, list[Node]]:
+        """Run M rounds. A tree that an earlier run has grown is not grown again."""
+        earlier = grown[::-1]
+
+        def fit(X: NDArray, r: NDArray, h: NDArray) -> Node:
+            if earlier:
+                return earlier.pop()
+            grown.append(regression_trees.fit_tree(X, r, h, depth, lam=penalty))
+            return grown[-1]
+
+        return gradient_boosting.boost(X, y, gradient_boosting.logistic, M, rate, fit)
 
     def stage(F_0: float, trees: list[Node]) -> Stage:
         def p(Z: NDArray, trees: list[Node] = trees) -> NDArray:
@@ -63,26 +76,29 @@ def gradient(
         def working() -> Working:
             residuals = np.abs(y - p(X, trees[:-1]))
             note = (
-                "The thin lines are the new tree’s cuts. A point’s size shows the "
+                "The purple lines are the new tree’s cuts. A point’s size shows the "
                 "residual y − p that this tree was fitted to, relative to the others. "
-                f"The mean size of these residuals is {residuals.mean():.3f}."
+                f"The mean size of these residuals is {residuals.mean():.3f}. "
+                "The small pictures show the latest trees."
             )
             parts = [(f"Tree {m}", step_of(tree)) for m, tree in enumerate(trees, 1)]
             sizes = residuals / max(residuals.mean(), 1e-12)
-            return Working(note, list(cuts(trees[-1])), sizes=sizes, parts=parts[-SHOWN:])
+            return Working(
+                note, list(cuts(trees[-1])), sizes=sizes, parts=parts[-SHOWN:]
+            )
 
-        return Stage(len(trees), p, working)
+        return Stage(len(trees), p, working, square=True)
 
-    # `boost` returns only when it has finished, so a long run follows a short one.
-    shown = 0
-    for M in [FIRST_ROUNDS, rounds] if rounds > 2 * FIRST_ROUNDS else [rounds]:
-        F_0, trees = gradient_boosting.boost(X, y, gradient_boosting.logistic, M, rate, fit)
+    # `boost` returns only when it has finished, so it is run for longer and longer.
+    M = shown = 0
+    while rounds > M:
+        M = min(rounds, M + max(10, M // 4))
+        F_0, trees = boost(M)
         for m in range(shown + 1, len(trees) + 1):
-            yield stage(F_0, trees[:m])._replace(pause=m == M)
+            yield stage(F_0, trees[:m])
         shown = len(trees)
 
 
-FIRST_ROUNDS = 15
 ROUNDS = [1, 2, 5, 10, 20, 30, 50, 100, 200]
 ADABOOST = Learner(
     "AdaBoost",
@@ -92,9 +108,12 @@ ADABOOST = Learner(
         "depth": Control("Depth (1 is a stump)", [1, 2, 3, 4], 1),
     },
     ["adaboost", "trees", "splits", "impurity"],
+    "boost",
     step="Round",
     scale=VOTE,
     grid=40,
+    fine=120,
+    rows=3600,
 )
 GRADIENT_BOOSTING = Learner(
     "Gradient boosting",
@@ -106,6 +125,9 @@ GRADIENT_BOOSTING = Learner(
         "penalty": Control("Penalty λ", [0.01, 0.1, 1, 10], 1),
     },
     ["gradient_boosting", "regression_trees", "trees"],
+    "boost",
     step="Round",
     grid=40,
+    fine=120,
+    rows=3600,
 )

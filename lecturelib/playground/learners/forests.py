@@ -20,8 +20,12 @@ def bag(X: NDArray, y: NDArray, trees: int, depth: int, seed: int) -> Iterator[S
     return stages(X, y, grow, trees, seed)
 
 
-def forest(X: NDArray, y: NDArray, trees: int, tried: int, seed: int) -> Iterator[Stage]:
-    grow = partial(bagging.fit_forest, tried=tried, rng=np.random.default_rng([seed, 1]))
+def forest(
+    X: NDArray, y: NDArray, trees: int, tried: int, seed: int
+) -> Iterator[Stage]:
+    grow = partial(
+        bagging.fit_forest, tried=tried, rng=np.random.default_rng([seed, 1])
+    )
     return stages(X, y, grow, trees, seed)
 
 
@@ -41,8 +45,9 @@ def stage(X: NDArray, y: NDArray, trees: list[Node], copies: NDArray) -> Stage:
 
     def working() -> Working:
         note = (
-            "The thin lines are the newest tree’s cuts. A point’s size shows its copies "
-            "in that tree’s bootstrap sample; the smallest points were left out."
+            "The purple lines are the new tree’s cuts. A point’s size shows its copies "
+            "in that tree’s bootstrap sample; the smallest points were left out. "
+            "The small pictures show the latest trees."
         )
         parts = [(f"Tree {m}", vote_of(tree)) for m, tree in enumerate(trees, 1)]
         lines = list(cuts(trees[-1]))
@@ -59,7 +64,7 @@ def stage(X: NDArray, y: NDArray, trees: list[Node], copies: NDArray) -> Stage:
     def score(Z: NDArray) -> NDArray:
         return bagging.mean_proba(trees, Z)[:, 1]
 
-    return Stage(len(trees), score, working, remark=out_of_bag)
+    return Stage(len(trees), score, working, remark=out_of_bag, square=True)
 
 
 TREES = Control("Trees", [1, 2, 5, 10, 25, 50, 100], 25)
@@ -70,14 +75,20 @@ BAGGING = Learner(
     bag,
     {"trees": TREES, "depth": DEPTH, "seed": SEED},
     FILES,
+    "bootstrap_copies",
     step="Tree",
     grid=40,
+    fine=120,
+    rows=3600,
 )
 FOREST = Learner(
     "Random forest",
     forest,
     {"trees": TREES, "tried": Control("Inputs tried", [1, 2], 1), "seed": SEED},
     FILES,
+    "random_split",
     step="Tree",
     grid=40,
+    fine=120,
+    rows=3600,
 )

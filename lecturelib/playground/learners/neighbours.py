@@ -54,7 +54,8 @@ NEIGHBOURS = Learner(
         ),
     },
     ["neighbours"],
-    grid=28,
-    fine=100,
-    rows=300,
+    "uniform_votes",
+    grid=32,
+    fine=72,
+    rows=512,
 )

@@ -63,7 +63,7 @@ def working(net: Network, X: NDArray, y: NDArray) -> Working:
         return scaled
 
     note = (
-        f"The mean cross-entropy is {objective(net, X, y):.3f}. On each straight line, "
+        f"The mean cross-entropy is {objective(net, X, y):.3f}. On each purple line, "
         "a unit of the first layer has z = 0. The small pictures show the outputs of "
         "the last hidden layer, with their weights into the output unit."
     )
@@ -81,22 +81,30 @@ def zero_line(w: NDArray, b: float) -> Line | None:
     return Line("cut", [nearest - 5 * along, nearest + 5 * along])
 
 
-ACTIVATIONS = {"tanh": "tanh", "logistic": "Logistic", "relu": "ReLU", "identity": "Linear"}
+ACTIVATIONS = {
+    "tanh": "tanh",
+    "logistic": "Logistic",
+    "relu": "ReLU",
+    "identity": "Linear",
+}
 OPTIMISERS = {"adam": "Adam", "sgd": "SGD", "momentum": "SGD with momentum 0.9"}
 NETWORK = Learner(
     "Multilayer perceptron",
     fit,
     {
-        "units": Control("Units in a layer", [1, 2, 3, 4, 6, 8, 12, 16], 6),
+        "units": Control("Hidden units", [1, 2, 3, 4, 6, 8, 12, 16], 6),
         "layers": Control("Hidden layers", [1, 2, 3], 1),
         "activation": Control("Activation", ACTIVATIONS, "tanh"),
         "optimiser": Control("Optimiser", OPTIMISERS, "adam"),
-        "rate": Control("Learning rate η", [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3], 0.1),
-        "batch": Control("Largest batch", [1, 5, 10, 20, 50, 100, MOST_POINTS], 100),
+        "rate": Control(
+            "Learning rate η", [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3], 0.1
+        ),
+        "batch": Control("Batch size", [1, 5, 10, 20, 50, 100, MOST_POINTS], 100),
         "epochs": Control("Epochs", [10, 30, 100, 200, 500, 1000, 3000], 200),
         "decay": Control("Weight decay", [0, 0.0001, 0.001, 0.01, 0.1], 0),
         "seed": SEED,
     },
     ["backprop", "training", "network", "activations", "units"],
+    "backward",
     step="Epoch",
 )

@@ -33,7 +33,7 @@ def fit(
         def working() -> Working:
             note = (
                 f"Rings mark {counted(int(np.sum(a > 0)), 'support vector')}, "
-                f"{np.isclose(a, C).sum()} of them with a = C. "
+                f"{np.isclose(a, C).sum() or 'none'} of them with a = C. "
                 "The output is −1 and 1 on the dashed lines."
             )
             squared_norm = (a * t) @ K @ (a * t)
@@ -41,7 +41,7 @@ def fit(
                 note += f" They are 2 / ‖w‖ = {2 / np.sqrt(squared_norm):.2f} apart."
             if step == MOST_STEPS:
                 note += f" SMO has not converged in {MOST_STEPS:,} steps. Lower C."
-            return Working(note, rings=X[a > 0], levels=[-1, 1])
+            return Working(note, rings=a > 0, levels=[-1, 1])
 
         return Stage(step, score, working)
 
@@ -61,8 +61,9 @@ SVM = Learner(
         "C": Control("C", [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000], 1),
     },
     ["smo", "kernels", "svm"],
+    "smo_steps",
     step="SMO step",
     scale=MARGIN,
-    grid=48,
+    grid=40,
     rows=2400,
 )

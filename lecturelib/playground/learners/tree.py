@@ -42,7 +42,10 @@ def stage(level: int, tree: Node) -> Stage:
             )
         return Working(note, list(cuts(tree)))
 
-    return Stage(level, lambda Z: predict_proba(tree, Z)[:, 1], working, partial(path, tree))
+    def score(Z: NDArray) -> NDArray:
+        return predict_proba(tree, Z)[:, 1]
+
+    return Stage(level, score, working, partial(path, tree), square=True)
 
 
 def top(u: Node, levels: int) -> Node:
@@ -96,8 +99,9 @@ TREE = Learner(
         "alpha": Control("Pruning α", [0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1], 0),
     },
     ["trees", "splits", "impurity", "pruning"],
+    "grow",
     step="Level",
-    grid=96,
+    grid=120,
     fine=200,
     rows=40_000,
 )

@@ -1,6 +1,6 @@
 """The linear unit and the logistic unit, on the inputs or on basis functions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -17,6 +17,10 @@ from lecturelib.playground.learner import LINEAR, Learner, Line, Stage, Working,
 
 MOST_STEPS = 2000
 TOLERANCE = 1e-4
+
+Descent = tuple[
+    Callable, optimisers.Steps
+]  # an objective, and steps towards its minimum
 
 
 class Features(NamedTuple):
@@ -40,8 +44,9 @@ class Features(NamedTuple):
         if self.basis == "none":
             return "Weights: w₀ = {}, w₁ = {}, w₂ = {}.".format(*map(signed, w))
         centres = " Crosses mark the centres." if self.basis == "radial" else ""
-        largest = np.abs(w).max()
-        return f"There are {len(w)} weights; the largest has size {largest:.2f}.{centres}"
+        zeros = f", and {np.sum(w == 0)} of them are 0" if np.sum(w == 0) > 1 else ""
+        largest = f"The largest has size {np.abs(w).max():.2f}."
+        return f"There are {len(w)} weights{zeros}. {largest}{centres}"
 
     def crosses(self) -> list[Line]:
         centres = self.centres() if self.basis == "radial" else []
@@ -60,18 +65,14 @@ def linear(X: NDArray, y: NDArray, penalty: float, **basis: Any) -> Iterator[Sta
 
 
 def logistic(
-    X: NDArray, y: NDArray, penalty: float, optimiser: str, **basis: Any
+    X: NDArray, y: NDArray, norm: str, penalty: float, optimiser: str, **basis: Any
 ) -> Iterator[Stage]:
     phi = Features(**basis)
-    J, g, H = logistic_objective(phi(X), y, penalty)
-    start = np.zeros(phi(X).shape[1])
-    eta = 1 / np.linalg.norm(H(start), 2)  # J is nowhere more curved than at the start
-    steps = {
-        "newton": optimisers.newton(J, g, H, start),
-        "descent": optimisers.gradient_descent(g, start, eta),
-        "conjugate": optimisers.conjugate_gradient(g, start),
-        "lbfgs": optimisers.lbfgs(g, start),
-    }[optimiser]
+    J, steps = (
+        lasso_steps(phi(X), y, penalty)
+        if norm == "l1"
+        else ridge_steps(phi(X), y, penalty, optimiser)
+    )
 
     def stage(step: int, w: NDArray) -> Stage:
         def working() -> Working:
@@ -83,8 +84,36 @@ def logistic(
 
         return Stage(step, lambda Z: sigmoid(phi(Z) @ w), working)
 
-    for step, w in enumerate(optimisers.until_converged(steps, g, TOLERANCE, MOST_STEPS)):
+    for step, w in enumerate(steps):
         yield stage(step, w)
+
+
+def ridge_steps(X: NDArray, y: NDArray, lam: float, optimiser: str) -> Descent:
+    J, g, H = logistic_objective(X, y, lam)
+    start = np.zeros(X.shape[1])
+    eta = 1 / np.linalg.norm(H(start), 2)  # J is nowhere more curved than at the start
+    steps = {
+        "newton": optimisers.newton(J, g, H, start),
+        "descent": optimisers.gradient_descent(g, start, eta),
+        "conjugate": optimisers.conjugate_gradient(g, start),
+        "lbfgs": optimisers.lbfgs(g, start),
+    }[optimiser]
+    return J, optimisers.until_converged(steps, g, TOLERANCE, MOST_STEPS)
+
+
+def lasso_steps(X: NDArray, y: NDArray, lam: float) -> Descent:
+    """Do as `lasso` does, but keep each step."""
+    cross_entropy, g, H = logistic_objective(X, y)
+    start, lams = np.zeros(X.shape[1]), penalties(X, lam)
+    steps = optimisers.proximal_descent(g, start, 1 / np.linalg.norm(H(start), 2), lams)
+
+    def J(w: NDArray) -> float:
+        return cross_entropy(w) + lams @ np.abs(w)
+
+    def slope(w: NDArray) -> NDArray:
+        return optimisers.l1_slope(g(w), w, lams)
+
+    return J, optimisers.until_converged(steps, slope, TOLERANCE, MOST_STEPS)
 
 
 BASES = {"none": "None", "polynomial": "Polynomial", "radial": "Radial"}
@@ -101,11 +130,18 @@ SHARED = {
     # Never 0: separable points, or more weights than points, have no one best fit.
     "penalty": Control("Penalty λ", [0.0001, 0.001, 0.01, 0.1, 1, 10, 100], 0.01),
 }
-LINEAR_UNIT = Learner("Linear unit", linear, SHARED, ["units", "basis"], scale=LINEAR)
+LINEAR_UNIT = Learner(
+    "Linear unit", linear, SHARED, ["units", "basis"], "least_squares", scale=LINEAR
+)
 LOGISTIC_UNIT = Learner(
-    "Logistic unit (logistic regression)",
+    "Logistic regression",
     logistic,
-    SHARED | {"optimiser": Control("Optimiser", OPTIMISERS, "newton")},
+    {
+        **SHARED,
+        "norm": Control("Kind of penalty", {"l2": "L2", "l1": "L1 (lasso)"}, "l2"),
+        "optimiser": Control("Optimiser", OPTIMISERS, "newton", ("norm", ["l2"])),
+    },
     ["logistic", "optimisers", "activations", "basis", "units"],
+    "logistic_objective",
     step="Step",
 )
