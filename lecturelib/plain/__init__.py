@@ -1,6 +1,6 @@
 """Every algorithm of the book, as the book prints it, with NumPy alone.
 
-Each file holds one idea, in the symbols of its chapter. The functions do not check
+Each file holds one idea, in the symbols of its chapter. Few of the functions check
 their arguments; the estimators in `lecturelib.models` do, and are faster.
 
 1. Evaluation: `confusion`, `curves`, `resampling`

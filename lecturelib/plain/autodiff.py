@@ -1,10 +1,10 @@
 """Reverse-mode automatic differentiation on arrays (chapter 4).
 
 Each operation computes its result, and records a rule for each of its inputs. A rule
-takes `bar`, the derivative of the loss J by the result, and returns the contribution to
-the derivative of J by that input. The records are `Variable`s, which form a graph, and
-`adjoints` applies their rules from J back to the weights. Anything that is not a
-`Variable` is a constant. Do not change an array in place while a graph uses it.
+takes `bar`, which is ∂J/∂r for the loss J and the result r, and returns one term of
+∂J/∂u for the input u. The records are `Variable`s, which form a graph, and `adjoints`
+applies their rules from J back to the weights. Anything that is not a `Variable` is a
+constant. Do not change a value or an adjoint in place: nodes share their arrays.
 
 Examples
 --------
@@ -190,8 +190,9 @@ def adjoints(J: Variable) -> dict[Variable, NDArray]:
 
 
 def gradient(f: Callable, arrays: Iterable[ArrayLike], *others: Any) -> list[NDArray]:
-    """Return the derivative of the number f(arrays, *others) by each of the arrays."""
+    """Return the gradient of the number f(arrays, *others), an array for each array."""
     variables = [Variable(array) for array in arrays]
     J = f(variables, *others)
     bar = adjoints(J if isinstance(J, Variable) else Variable(J))
-    return [bar[u] if u in bar else np.zeros(u.value.shape) for u in variables]
+    # Two adjoints can be the same array, so return copies.
+    return [np.array(bar[u]) if u in bar else np.zeros_like(u.value) for u in variables]

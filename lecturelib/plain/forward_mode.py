@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 @dataclass
 class Dual:
-    """A number, and its derivative `dot` by one chosen input."""
+    """A number, and `dot`, its derivative with respect to one chosen input."""
 
     value: float
     dot: float = 0  # right for a constant

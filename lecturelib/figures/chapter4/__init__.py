@@ -8,7 +8,11 @@ from lecturelib.figures.chapter4.diagrams import (
     layers,
 )
 from lecturelib.figures.chapter4.digits import digit_errors, first_layer_weights
-from lecturelib.figures.chapter4.dropout import dropout_curves, dropout_masks
+from lecturelib.figures.chapter4.dropout import (
+    dropout_curves,
+    dropout_explorer,
+    dropout_masks,
+)
 from lecturelib.figures.chapter4.graphs import (
     computational_graph,
     graph_explorer,
@@ -43,6 +47,7 @@ __all__ = [
     "digit_curves",
     "digit_errors",
     "dropout_curves",
+    "dropout_explorer",
     "dropout_masks",
     "first_layer_weights",
     "first_steps",

@@ -48,7 +48,7 @@ def _valley(kappa: float, degrees: float) -> tuple[Floats, dict[str, Floats]]:
 
 @explorer(
     kappa=Slider(
-        "Curvature κ", [1, 2, 5, 10, 15, 18, 21, 50, 100], default=18, stops=5
+        "Curvature κ", [1, 2, 5, 10, 15, 18, 21, 50, 100], default=21, stops=5
     ),
     degrees=Choice("Valley turned by", [0, 45], format="{}°".format),
 )
@@ -70,7 +70,8 @@ def adam_explorer(kappa: float, degrees: float) -> Panels:
     loss = np.einsum("iab,ij,jab->ab", grid, H, grid) / 2
     for index, (ax, name) in enumerate(zip(figure.axes, paths, strict=True)):
         ax.contour(*grid, loss, 0.1 * 3.0 ** np.arange(8), colors=style.FAINT)
-        path = paths[name][np.abs(paths[name]).max(axis=1) < 1e3]
+        far = np.flatnonzero(np.abs(paths[name]).max(axis=1) > 2.4)
+        path = paths[name][: far[0] + 1] if far.size else paths[name]
         ax.plot(*path.T, ".-", color=style.SERIES_COLOURS[index], ms=4, lw=0.9)
         ax.plot(*path[0], "o", color=style.INK, markerfacecolor="white")
         ax.plot(0, 0, "+", color=style.PURPLE, markersize=12, markeredgewidth=2)
@@ -95,7 +96,7 @@ def rate_search(errors: dict[str, tuple[ArrayLike, ArrayLike]]) -> Panels:
         best = error.argmin()
         ax.scatter(rates[best], error[best], 170, "none", edgecolors=look["color"])
     ax.set(xscale="log", xlabel=r"Learning rate $\eta$", ylabel="Validation error")
-    ax.set(ylim=(0, 0.15), yticks=[0, 0.05, 0.1, 0.15])
+    ax.set(ylim=(0.04, 0.12), yticks=np.arange(4, 13, 2) / 100)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     style.legend(ax, loc="upper left")
     return figure

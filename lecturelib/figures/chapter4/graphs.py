@@ -37,7 +37,7 @@ def _run(w: Any, b: Any) -> dict[str, Any]:
 
 
 def _slope(edge: str) -> float:
-    """Return the derivative of an arrow's head by its tail, its only path."""
+    """Return an arrow's local derivative. No other path joins its two ends."""
     nodes = _run(Variable(W), Variable(B))
     return float(adjoints(nodes[edge[1]])[nodes[edge[0]]])
 
@@ -100,7 +100,7 @@ def _forward(step: int, by: str) -> tuple[dict[str, float], str]:
 
 @explorer(
     step=Slider("Step", range(len(FORMULAS) + 1), default=len(FORMULAS)),
-    mode=Choice("Mode", ["Reverse", "Forward, by w", "Forward, by b"]),
+    mode=Choice("Mode", ["Reverse", "Forward from w", "Forward from b"]),
 )
 def graph_explorer(step: int, mode: str) -> Panels:
     """Both modes of automatic differentiation, a node at a time."""
@@ -109,7 +109,7 @@ def graph_explorer(step: int, mode: str) -> Panels:
     colour, accent = (style.PURPLE, "bar") if reverse else (style.ORANGE, "dot")
     found = ", ".join(f"{name}: {_number(value)}" for name, value in known.items())
     figure = Panels(
-        alt=f"{mode} mode after step {step}. The derivatives so far are {found}.",
+        alt=f"{mode}, after step {step}. The derivatives so far are {found}.",
         height=3.7,
     )
     (ax,) = figure.axes
