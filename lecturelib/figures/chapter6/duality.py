@@ -43,8 +43,8 @@ def active_constraint() -> Panels:
 def lower_bounds() -> Panels:
     figure = Panels(
         2,
-        alt="Left: the parabola w squared over 2, allowed only from w = 1 on, and the "
-        "Lagrangian for three multipliers, each below it in the allowed region. Right: "
+        alt="Left: the parabola w squared over 2, feasible only from w = 1 on, and the "
+        "Lagrangian for three multipliers, never above it where w is feasible. Right: "
         "the lowest value of the Lagrangian against the multiplier, which touches the "
         "constrained minimum, one half, at a = 1.",
     )
@@ -91,7 +91,7 @@ def smo_step() -> Panels:
     left.set_xticks([0, 1], ["0", "$C$"])
     left.set_yticks([-1, 0], ["$-C$", "0"])
     left.set_title("The pair keeps its sum")
-    s = np.linspace(0, 1.3, 131)
+    s = np.linspace(0, 1, 101)
     gain = 1.5 * s - s**2
     right.axvspan(0, 0.5, color=FEASIBLE, linewidth=0)
     right.plot(s, gain, color=style.GREY, linestyle=":")

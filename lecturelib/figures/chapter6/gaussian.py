@@ -45,7 +45,7 @@ def points_as_functions(u: Floats, bump: Callable[[float], Floats]) -> Panels:
 
 def bumps(X: Floats, t: Floats, model: Any) -> Panels:
     figure = Panels(
-        alt="Seven points on a line. Each support vector carries a Gaussian bump, up "
+        alt="Seven points on a line. Each support vector has a Gaussian bump, up "
         "for the positive class and down for the negative. Their sum plus the bias "
         "passes through plus or minus one at the support vectors.",
         height=3.4,
@@ -54,7 +54,8 @@ def bumps(X: Floats, t: Floats, model: Any) -> Panels:
     grid = np.linspace(-6, 6, 300)[:, None]
     parts = rbf_kernel(grid, model.support_vectors_, model.gamma) * model.dual_coef_
     for part, n in zip(parts.T, model.support_, strict=True):
-        ax.plot(grid, part, color=POSITIVE if t[n] > 0 else NEGATIVE, linewidth=0.9)
+        colour, dashes = (POSITIVE, "-") if t[n] > 0 else (NEGATIVE, "--")
+        ax.plot(grid, part, color=colour, linestyle=dashes, linewidth=0.9)
     ax.plot(grid, model.decision_function(grid), label="$f(x)$", **style.series(0))
     ax.axhline(model.intercept_[0], color=style.GREY, linestyle=":", label="bias $b$")
     ax.axhline(0, color=style.FAINT, zorder=0)
@@ -85,6 +86,7 @@ def bump_surface(X: Floats, t: Floats, model: Any) -> Panels:
     space.computed_zorder = False  # draw the zero line on top of the surface
     space.plot_surface(x1, x2, f, vmin=-top, vmax=top, **look)
     space.contour(x1, x2, f, [0], colors=style.INK, linewidths=1.6)
-    space.set(xticks=[], yticks=[], zticks=[-1, 0, 1], title="The sum of the bumps")
-    style_3d(space, ["$x_1$", "$x_2$", "$f$"], 40, -75)
+    space.set(xticks=[], yticks=[], zticks=[-1, 1], title="The sum of the bumps")
+    style_3d(space, ["$x_1$", "$x_2$", "$f$"], 50, -112)
+    space.set_box_aspect((1, 0.7, 0.27), zoom=0.95)  # so the hills hide no hollow
     return figure

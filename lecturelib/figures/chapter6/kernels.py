@@ -27,7 +27,8 @@ def lifted_line(x: Floats, t: Floats, height: float) -> Panels:
     figure = Panels(
         2,
         alt="Left: points on a line, with one class between two groups of the other. "
-        "Right: lifted on to a parabola, the classes lie either side of a level line.",
+        "Right: the points lifted on to a parabola, where a horizontal line separates "
+        "the classes.",
         height=2.6,
     )
     left, right = figure.axes
@@ -111,8 +112,9 @@ def intrinsic_dimension(dimensions: ArrayLike, errors: Mapping[str, Any]) -> Pan
         three_d=[0],
         height=3.4,
         alt="Left: a grid from the plane, mapped to three quadratic features, covers "
-        "part of a cone. Right: test error stays level as a plane of data is embedded "
-        "in more dimensions, and rises when the new dimensions hold noise.",
+        "part of a cone. Right: test error against the number of inputs. It is "
+        "constant for rotated data, rises a little with small noise in the extra "
+        "inputs, and rises steeply with large noise.",
     )
     space: Any = figure.axes[0]
     radius, angle = np.meshgrid(np.linspace(0, 1, 7), np.linspace(0, np.pi, 37))
@@ -182,7 +184,7 @@ def smallest_eigenvalues(spacings: ArrayLike, curves: Mapping[str, Any]) -> Pane
 def error_grid(Cs: Floats, gammas: Floats, errors: Floats) -> Panels:
     figure = Panels(
         alt="A table of cross-validated error by C and γ. It is low along a diagonal "
-        "valley from large C with small γ to moderate values of both, and high where "
+        "band from large C with small γ to moderate values of both, and high where "
         "C is small or γ is large.",
     )
     (ax,) = figure.axes

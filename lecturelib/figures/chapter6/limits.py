@@ -77,9 +77,9 @@ def regions(
     """Shade each rule's decisions; the one after the last class means "undecided"."""
     figure = Panels(
         len(rules),
-        alt="Three classes under four rules. With one machine a class, large grey "
-        "regions are claimed by none or by two. With one machine a pair, only a "
-        "central triangle is tied. Using the size of the outputs removes the grey.",
+        alt="Three classes under four rules. One-vs-rest leaves large grey regions, "
+        "where no output or two outputs are positive. One-vs-one has tied votes only "
+        "in a central triangle. Using the sizes of the outputs removes the grey.",
         height=2.8,
     )
     colours = [*style.CLASS_COLOURS[: y.max() + 1], "black"]

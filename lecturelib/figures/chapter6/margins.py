@@ -63,7 +63,7 @@ def separating_lines(
 def distance_to_hyperplane() -> Panels:
     figure = Panels(
         alt="A line on which f is zero, with the vector w at right angles to it. "
-        "A point x is reached from its foot on the line by going r along w.",
+        "A point x is at the distance r from the line, in the direction of w.",
         height=2.8,
     )
     (ax,) = figure.axes
@@ -127,8 +127,8 @@ def slack(X: Floats, t: Floats, models: Mapping[str, Any]) -> Panels:
     figure = Panels(
         len(models),
         alt="The six points and a seventh, close to the other class. The hard margin "
-        "is thin. The soft margin is wide, and an arrow shows how far the seventh "
-        "point falls short of its edge.",
+        "is thin. The soft margin is wide, and an arrow shows the distance from the "
+        "seventh point to its edge of the margin.",
     )
     for ax, (title, model) in zip(figure.axes, models.items(), strict=True):
         _sheet(ax, X, t)
