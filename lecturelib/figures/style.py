@@ -82,5 +82,6 @@ def legend_below(ax: Axes, ncols: int = 2, **options: Any) -> None:
 
 
 def class_line(k: int) -> dict[str, Any]:
-    """Return the `plot` keywords of a curve that belongs to class k."""
-    return {"color": CLASS_COLOURS[k], "linestyle": SERIES_DASHES[k]}
+    """Return the `plot` keywords of class k's curve. The negative class is dashed."""
+    dash = SERIES_DASHES[1 - k if k < 2 else k]
+    return {"color": CLASS_COLOURS[k], "linestyle": dash}

@@ -105,7 +105,7 @@ def three_forms(models: Mapping[str, Any], x: Floats, y: Array) -> Panels:
         len(models),
         alt="The probability of soybean against brightness, three times. The normal "
         "model is one smooth hump that misses the observed shares, the kernel model "
-        "follows them, and the discretised model follows them in steps.",
+        "follows their peaks, and the discretised model has three flat levels.",
     )
     grid = np.linspace(*SPAN, 800)[:, None]
     for ax, (title, model) in zip(figure.axes, models.items(), strict=True):

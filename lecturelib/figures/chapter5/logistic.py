@@ -129,7 +129,7 @@ def lagrange_multiplier() -> Panels:
         levels = L.max() - (np.arange(6, 0, -1) * np.sqrt(5) / 4) ** 2
         ax.contour(a, b, L, levels, colors=style.FAINT, linewidths=1, linestyles="-")
         ax.plot(a[0], (5 - a[0]) / 2, color=style.INK)
-        ax.text(2.5, 1.62, "$a + 2b = 5$", rotation=-26.6, ha="center", va="center")
+        ax.text(2.35, 1.75, "$a + 2b = 5$", rotation=-26.6, ha="center", va="center")
         ax.plot(a.flat[L.argmax()], b.flat[L.argmax()], "o", color=style.GREEN, ms=7)
         ax.set(title=f"$w$ = {w}", xlabel="$a$", ylabel="$b$", aspect="equal")
         ax.set(xticks=range(-1, 4), yticks=range(-1, 4))
@@ -167,8 +167,8 @@ def softmax_regions(
         2,
         height=3.3,
         alt="Three classes of wine in three regions, whose straight borders meet at a "
-        "point. Along a horizontal line each class's probability rises and falls in "
-        "turn.",
+        "point. Along a horizontal line, the probability of one class falls, that of "
+        "another rises, and that of the third rises and then falls.",
     )
     left, right = figure.axes
     classes = [f"cultivar {k + 1}" for k in range(3)]

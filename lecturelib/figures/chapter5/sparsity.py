@@ -53,7 +53,7 @@ def regularisation_paths(
         height=3.5,
         alt="Ten weights against the strength of the penalty. Under the L1 penalty "
         "they reach zero one after another, and stay there. Under the L2 penalty they "
-        "all approach zero smoothly, without reaching it.",
+        "all become small, but none stays at zero.",
     )
     weights = np.array(list(paths.values()))
     named = np.argsort(-np.count_nonzero(weights[0], axis=0), kind="stable")[:4]
