@@ -6,7 +6,12 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 
 from lecturelib._typing import Array, Floats
-from lecturelib.evaluation import precision_recall_curve, roc_curve
+from lecturelib.evaluation import (
+    average_precision,
+    precision_recall_curve,
+    roc_auc,
+    roc_curve,
+)
 from lecturelib.figures import Panels, diagram, style
 from lecturelib.figures.chapter1.parts import (
     BENIGN,
@@ -93,9 +98,12 @@ def precision_steps(y: Array, scores: Floats) -> Panels:
 
 def roc_and_precision(cases: Mapping[str, tuple[Array, Floats]]) -> Panels:
     """Compare named pairs of labels and scores by both kinds of curve."""
-    figure = Panels(
-        2, alt=f"ROC curves beside precision–recall curves, for: {', '.join(cases)}."
+    summary = " ".join(
+        f"For {name}, the AUC is {roc_auc(*case):.2f} and the average precision is "
+        f"{average_precision(*case):.2f}."
+        for name, case in cases.items()
     )
+    figure = Panels(2, alt=f"ROC curves beside precision–recall curves. {summary}")
     left, right = figure.axes
     roc_axes(left)
     precision_axes(right)

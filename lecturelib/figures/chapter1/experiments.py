@@ -12,8 +12,9 @@ from lecturelib.figures import Panels, diagram, style
 def training_and_test_error(sizes: Sequence[int], errors: Floats) -> Panels:
     """Plot errors of shape (sizes, splits, 2), the training error first."""
     figure = Panels(
-        alt="Error against the number of training examples. Training error starts at "
-        "zero and rises a little; test error starts far above it and falls."
+        alt="Error against the number of training examples. The solid training error "
+        "starts at zero and rises a little. The dashed test error starts far above it "
+        "and falls."
     )
     (ax,) = figure.axes
     for k, name in enumerate(["training examples", "test examples"]):

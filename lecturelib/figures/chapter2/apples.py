@@ -102,9 +102,9 @@ def regions_explorer(sold: float, wasted: float) -> Panels:
     for name, at in zip(ACTIONS, [(-2.3, -2.3), (4.6, -2.3), (1.6, 4.2)], strict=True):
         diagram.label(plane, at, name, style="italic")
     plane.set(xlabel="brownness $x_1$", ylabel="softness $x_2$", aspect="equal")
-    plane.set_title("among the inputs")
+    plane.set_title("in the space of inputs")
     _triangle(triangle, loss)
-    triangle.set_title("among the posteriors")
+    triangle.set_title("in the space of posteriors")
     return figure
 
 

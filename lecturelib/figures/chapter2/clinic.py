@@ -81,8 +81,9 @@ def reject_option(loss: Floats, prevalence: float) -> Panels:
     """Draw three conditional risks, and the band of markers that are referred."""
     figure = Panels(
         2,
-        alt="Left, a level line cuts the peak off the least risk. Right, the referred "
-        "patients form a band where the two densities overlap.",
+        alt="Left, the risk of referring is a horizontal line, which is the lowest "
+        "risk for a middle range of probabilities. Right, the referred patients form "
+        "a band where the two densities overlap.",
     )
     left, right = figure.axes
     _risk_lines(left, loss)
@@ -113,7 +114,7 @@ def changed_priors(
     figure = Panels(
         2,
         alt="Left, the posterior curve moves right as prevalence falls. Right, the "
-        "risk of a fixed rule is a straight line that touches the arch of the Bayes "
+        "risk of a fixed rule is a straight line that touches the curve of the Bayes "
         "risk at a prevalence of 0.2.",
     )
     left, right = figure.axes
@@ -124,7 +125,7 @@ def changed_priors(
     left.text(5.1, 0.12, r"$\theta = 0.1$", ha="right")
     left.set(xlim=LIMITS, xlabel="marker $x$", ylabel=r"$P(y = 1 \mid x)$")
     style.legend(left, loc="upper left")
-    right.plot(prevalences, kept, label="the clinic's rule, kept", **style.series(0))
+    right.plot(prevalences, kept, label="rule unchanged", **style.series(0))
     right.plot(prevalences, corrected, label="priors corrected", **style.series(1))
     right.plot(0.2, np.interp(0.2, prevalences, kept), "o", color=style.INK)
     right.set(xlim=(0, 1), ylim=(0, 0.85), ylabel="risk $R$")
@@ -144,7 +145,7 @@ def _risk_lines(ax: Axes, loss: Floats) -> None:
     for line, (name, colour, dash) in zip(risk, looks, strict=False):
         ax.plot(p, line, color=colour, linestyle=dash, label=name)
     least = risk.min(axis=0)
-    (band,) = ax.plot(p, least, color=style.FAINT, label="least risk")
+    (band,) = ax.plot(p, least, color=style.FAINT, label="lowest risk")
     band.set(linewidth=7, solid_capstyle="butt", zorder=1)
     ax.set(xlim=(0, 1), ylim=(0, 2), yticks=[0, 0.5, 1, 1.5, 2])
     ax.set(xlabel=r"$p = P(y = 1 \mid x)$", ylabel="conditional risk")

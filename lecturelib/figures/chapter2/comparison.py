@@ -94,9 +94,9 @@ def loss_by_ratio(results: Results, ratios: Sequence[float], flag_all: float) ->
     """Draw the mean and the spread of the test loss as the cost of a miss grows."""
     figure = Panels(
         len(results),
-        alt="Test loss against the cost of a miss. With two inputs, three methods "
-        "level off below the loss of flagging everyone. With thirty, naive Bayes "
-        "rises far above it.",
+        alt="Test loss against the cost of a miss. With two inputs, all three "
+        "methods stay below the loss of flagging everyone. With thirty, the loss of "
+        "naive Bayes rises far above it.",
     )
     for ax, (inputs, methods) in zip(figure.axes, results.items(), strict=True):
         for name, index in SERIES.items():
@@ -121,7 +121,7 @@ def loss_by_threshold(
     """Draw each model's test loss, a row for each split, against its threshold."""
     figure = Panels(
         alt="Test loss against the threshold, on a logarithmic axis. Logistic "
-        "regression has a valley near the theoretical threshold. Naive Bayes is "
+        "regression is best near the theoretical threshold. Naive Bayes is "
         "poor there, and is best at a threshold of about one in a million."
     )
     (ax,) = figure.axes

@@ -11,7 +11,7 @@ def decision_pipeline() -> Panels:
     figure = Panels(
         height=2.5,
         alt="The inputs go through a model to posteriors. These and the loss give a "
-        "risk for each action, and the action with the least risk is taken.",
+        "risk for each action, and the action with the lowest risk is taken.",
     )
     (ax,) = figure.axes
     diagram.blank(ax, (0, 8.8), (0, 4.9))
@@ -27,10 +27,10 @@ def decision_pipeline() -> Panels:
     diagram.arrow(ax, (1.5, 3.7), (3.25, 3.7))
     diagram.label(ax, (2.35, 4.0), "model", style="italic")
     diagram.arrow(ax, (4.3, 2.85), (4.3, 1.85))
-    diagram.label(ax, (4.45, 2.35), "average the loss", style="italic", ha="left")
+    diagram.label(ax, (4.45, 2.35), "expected loss", style="italic", ha="left")
     diagram.arrow(ax, (1.35, 1.0), (3.25, 1.0))
     diagram.arrow(ax, (5.35, 1.0), (7.08, 1.0))
-    diagram.label(ax, (6.2, 1.3), "least", style="italic")
+    diagram.label(ax, (6.2, 1.3), "lowest", style="italic")
     return figure
 
 
@@ -44,7 +44,7 @@ def two_routes() -> Panels:
         "start.",
     )
     routes = [
-        ("shift the decision", "all count alike", r"flag if $f \geq \theta$", 2),
+        ("shift the decision", "equal weights", r"flag if $f \geq \theta$", 2),
         ("weight the training", "weighted by cost", r"flag if $f \geq 1/2$", 0),
     ]
     for ax, (title, data, rule, entry) in zip(figure.axes, routes, strict=True):
