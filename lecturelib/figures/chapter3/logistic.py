@@ -14,25 +14,42 @@ from lecturelib.figures.plane import plot_classes, shade_probability
 
 
 def fits_to_labels(
-    X: Floats, y: Array, fits: Mapping[str, Mapping[str, Any]]
+    X: Floats,
+    y: Array,
+    fits: Mapping[str, Mapping[str, Any]],
+    enlarge: tuple[float, float] | None = None,
 ) -> Panels:
-    """Draw a panel for each kind of unit, with its fits to 0/1 labels on one input."""
+    """Draw a panel for each kind of unit, with its fits to 0/1 labels on one input.
+
+    `enlarge` is a range of the input, over which the first panel is drawn again.
+    """
+    panels = [(title, models, False) for title, models in fits.items()]
+    if enlarge:
+        title, models, _ = panels[0]
+        panels.insert(1, (f"{title}, enlarged", models, True))
     figure = Panels(
-        len(fits),
+        len(panels),
         alt="Labels against dose. One far positive example flattens the least-squares "
         "line and moves its crossing of one half. The logistic curve does not move.",
     )
-    x = np.linspace(-1, X.max() + 1, 300)[:, None]
-    for ax, (title, models) in zip(figure.axes, fits.items(), strict=True):
+    x = np.linspace(-1, X.max() + 1, 1000)[:, None]
+    for ax, (title, models, enlarged) in zip(figure.axes, panels, strict=True):
         ax.axhline(0.5, color=style.FAINT, linewidth=1)
         plot_classes(ax, np.column_stack([X, y]), y, size=36)
         for index, (name, model) in enumerate(models.items()):
             logistic = hasattr(model, "predict_proba")
             f = model.predict_proba(x)[:, 1] if logistic else model.predict(x)
-            ax.plot(x, f, label=name, **style.series(index))
+            look = style.series(index)
+            ax.plot(x, f, label=name, **look)
+            if enlarged:
+                crossing = x[np.argmin(np.abs(f - 0.5)), 0]
+                ax.axvline(crossing, color=look["color"], linestyle=":", linewidth=1)
         ax.set(xlabel="Dose $x$", ylabel="$y$ and $f(x)$", title=title)
         ax.set(ylim=(-0.2, 1.4), yticks=[0, 0.5, 1])
-        style.legend(ax, loc="lower right")
+        if enlarged:
+            ax.set_xlim(enlarge)
+        else:
+            style.legend(ax, loc="lower right")
     return figure
 
 
@@ -54,8 +71,8 @@ def two_losses() -> Panels:
         loss.plot(z, value, label=name, **style.series(index))
         gradient.plot(z, slope, label=name, **style.series(index))
     loss.set(xlabel="$z$", ylabel="$J_n$", title="The loss when $y = 1$")
-    gradient.set(xlabel="$z$", ylabel=r"$-\partial J_n / \partial z$", ylim=(-0.05, 1.3))
-    gradient.set_title("The negative gradient")
+    gradient.set(xlabel="$z$", ylabel=r"$-\partial J_n / \partial z$")
+    gradient.set(ylim=(-0.05, 1.3), title="The negative gradient")
     style.legend(loss)
     style.legend(gradient)
     return figure

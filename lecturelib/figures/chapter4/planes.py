@@ -43,8 +43,8 @@ def hidden_planes(nets: dict[str, Network], X: Floats, y: Ints) -> Panels:
     figure = Panels(
         2 * len(nets),
         columns=2,
-        alt="In a run that succeeds, the hidden layer folds two clusters of one class "
-        "together, and a line separates the classes. In a run that fails, it leaves "
+        alt="In a run that succeeds, the hidden layer brings two clusters of one class "
+        "together, and a line separates the classes. In a run that fails, it brings "
         "clusters of different classes together.",
     )
     along = np.linspace(-2, 2, 200)

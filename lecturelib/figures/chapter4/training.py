@@ -14,7 +14,7 @@ def sum_of_sigmoids(net: Network, X: Floats, y: Floats) -> Panels:
     """Draw each hidden unit's term in a regression network, and their sum."""
     figure = Panels(
         2,
-        alt="One S-shaped curve for each hidden unit, each with its own height, and "
+        alt="One smooth step for each hidden unit, with its own place and height, and "
         "their sum, which follows the points of a sine wave.",
         height=2.6,
     )
