@@ -88,5 +88,5 @@ def bump_surface(X: Floats, t: Floats, model: Any) -> Panels:
     space.contour(x1, x2, f, [0], colors=style.INK, linewidths=1.6)
     space.set(xticks=[], yticks=[], zticks=[-1, 1], title="The sum of the bumps")
     style_3d(space, ["$x_1$", "$x_2$", "$f$"], 50, -112)
-    space.set_box_aspect((1, 0.7, 0.27), zoom=0.95)  # so the hills hide no hollow
+    space.set_box_aspect((1, 0.7, 0.27), zoom=0.9)  # so the hills hide no hollow
     return figure
