@@ -20,7 +20,7 @@ help:
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
-	@echo "Open $(CURDIR)/_build/html/index.html"
+	@echo "The book is in $(CURDIR)/_build/html. To read it and run its code: make serve"
 
 serve: $(READY)
 	@test -f _build/html/index.html || $(MAKE) book
@@ -63,7 +63,7 @@ install = $(BIN)/uv pip install --quiet --python .venv --compile-bytecode $(INST
 
 node_modules/installed: package.json package-lock.json
 	@command -v npm >/dev/null || { echo "Checking the JavaScript needs npm, which comes with Node.js."; exit 1; }
-	npm ci --silent
+	npm ci --loglevel=error
 	@touch $@
 
 $(READY): pyproject.toml constraints.txt

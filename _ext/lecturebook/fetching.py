@@ -1,4 +1,4 @@
-"""Fetch what the browser needs of others' work: Pyodide, NumPy and two libraries.
+"""Fetch what the browser needs of others' work: Pyodide, NumPy and CodeMirror.
 
 npm and pip check each against a hash, in `package-lock.json` or below. The result is
 kept in `.runtime_cache`, so that later builds need neither of them, nor a network.
@@ -108,7 +108,7 @@ def fetch() -> Path:
             return folder
         npm = shutil.which("npm")
         if npm is None:
-            raise NotFetched("npm, which comes with Node.js, is not installed")
+            raise NotFetched("npm (part of Node.js) is not installed")
         logger.info("Fetching Python for the browser; this happens once.")
         with tempfile.TemporaryDirectory(dir=CACHE) as name:
             work = Path(name)

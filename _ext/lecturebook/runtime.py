@@ -15,9 +15,6 @@ logger = logging.getLogger(__name__)
 
 SHIPPED = [
     "lecturelib/__init__.py",
-    "lecturelib/course/__init__.py",
-    "lecturelib/course/testcells/__init__.py",
-    "lecturelib/course/testcells/hints.py",
     "lecturelib/plain/*.py",
     "lecturelib/playground/**/*.py",
     "lecturelib/practice/*.py",
@@ -30,7 +27,9 @@ def prepare(app: Sphinx) -> None:
     try:
         fetching.fetch()
     except fetching.NotFetched as reason:
-        logger.info(f"{reason}, so the practice problems and playground will not run.")
+        warning = f"{reason}, so the practice problems and playground will not run."
+        # At the end it is seen. As a real warning, it would fail the build.
+        app.connect("build-finished", lambda *_: logger.info(warning), priority=900)
     app.config.html_context["python"] = fetching.cached().exists()
     # If that has changed since the last build, Sphinx must write every page again.
     app.builder.build_info = app.builder.create_build_info()

@@ -53,9 +53,7 @@ def sections(address: str, html: str) -> Iterator[dict[str, Any]]:
             "page": page,
             "title": title,
             "teaches": "/reference/" not in address and title not in CLOSING,
-            "terms": [
-                words(term) for term in section.select(DEFINED)
-            ],
+            "terms": [words(term) for term in section.select(DEFINED)],
             "glossary": [],
             "prose": paragraphs + rows,
             "code": [code(block) for block in section.select("pre, dt.sig")],

@@ -3,8 +3,8 @@
 It needs only NumPy, so that the same checks run in a notebook and in a browser.
 """
 
-from lecturelib.course.testcells.hints import expect
 from lecturelib.practice.answers import answer
+from lecturelib.practice.hints import expect
 from lecturelib.practice.running import report
 
 __all__ = ["answer", "expect", "report"]

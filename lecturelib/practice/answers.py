@@ -31,11 +31,12 @@ def answer(label: str, stated: float, computed: float, *, within: float = 0) -> 
     value, whole = float(computed), isinstance(stated, Integral)
     last_digit = 10.0 ** int(Decimal(str(stated)).as_tuple().exponent)
     rounding = 0 if whole and not within else last_digit / 2
-    if not math.isclose(stated, value, rel_tol=1e-6, abs_tol=rounding + 1e-9):
+    exact = math.isclose(stated, value, rel_tol=1e-6, abs_tol=0 if stated else 1e-9)
+    if not (exact or abs(stated - value) <= rounding * (1 + 1e-6)):
         raise AssertionError(
             f"{label}: the solution states {stated:g}, but its code gives {value:g}."
         )
-    if math.isclose(stated, value, rel_tol=1e-6, abs_tol=1e-9):
+    if exact:
         value = float(stated)  # without the rounding errors of the code
     field = {"label": label, "value": value, "within": within, "whole": whole}
     print(json.dumps(field, allow_nan=False))

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict
 
 PROGRAM, CHECK = "your code", "the check"
 LONGEST_TRACEBACK, LONGEST_MESSAGE = 4, 1000  # in calls, and in characters
+IMPORTS = "Here you can import NumPy, lecturelib.plain and Python's own modules."
 
 
 class Verdict(TypedDict):
@@ -19,15 +20,18 @@ class Verdict(TypedDict):
 
 def short_traceback(error: BaseException, program: str = PROGRAM) -> str:
     """Name the last few lines of the reader's own that led to an error."""
-    calls = traceback.extract_tb(error.__traceback__)
-    own = [call for call in calls if call.filename == program]
     lines = []
-    for call in own[-LONGEST_TRACEBACK:]:
-        inside = "" if call.name == "<module>" else f", in {call.name}"
-        lines.append(f"Line {call.lineno}{inside}:\n    {call.line}\n")
+    for call in traceback.extract_tb(error.__traceback__):
+        if call.filename == program:
+            inside = "" if call.name == "<module>" else f", in {call.name}"
+            lines.append(f"Line {call.lineno}{inside}:\n    {call.line}\n")
     last = "".join(traceback.format_exception_only(error))
     last = last.replace(f'  File "{program}", line', "Line")
-    return ("".join(dict.fromkeys(lines)) + last[:LONGEST_MESSAGE]).rstrip()
+    if isinstance(error, ModuleNotFoundError) and program == PROGRAM:
+        # Pyodide would add advice on installing it, which cannot work here.
+        last = f"ModuleNotFoundError: No module named {error.name!r}\n{IMPORTS}"
+    shown = list(dict.fromkeys(lines))[-LONGEST_TRACEBACK:]  # a recursion only once
+    return ("".join(shown) + last[:LONGEST_MESSAGE]).rstrip()
 
 
 def execute(code: str) -> dict[str, Any]:
@@ -53,7 +57,7 @@ def judge(code: str, check: str) -> Verdict:
     try:
         variables = execute(code)
     except (Exception, SystemExit) as error:
-        return _crashed("Your code stopped with an error.", error)
+        return _crashed("Your code stopped with an error.", short_traceback(error))
     exec(compile(check, CHECK, "exec"), variables)
     return _verdict(variables["check"])
 
@@ -77,21 +81,37 @@ def _verdict(check: Callable[[], None]) -> Verdict:
     try:
         with redirect_stdout(_Discard()):
             check()
-    except AssertionError as error:
-        message = str(error).partition("\nassert ")[0]  # pytest adds the statement
-        detail, _, hint = message[:LONGEST_MESSAGE].rpartition("\nHint: ")
-        return {"outcome": "wrong", "hint": hint, "detail": detail}
     except (Exception, SystemExit) as error:
-        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        if isinstance(error, NameError) and frame.f_code is check.__code__:
-            hint = f"The check needs `{error.name}`. Keep that name in your code."
-            return {"outcome": "error", "hint": hint, "detail": ""}
-        return _crashed("The check used your code, and there was an error.", error)
+        if program := _readers_file(error, check):
+            hint = "The check called your code, which stopped with an error."
+            return _crashed(hint, short_traceback(error, program))
+        return _objection(error)
     return {"outcome": "right", "hint": "", "detail": ""}
 
 
-def _crashed(hint: str, error: BaseException) -> Verdict:
-    return {"outcome": "error", "hint": hint, "detail": short_traceback(error)}
+def _readers_file(error: BaseException, check: Callable[[], None]) -> str | None:
+    """Return the file of the reader's program or cell, if the error arose in it."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        if frame.f_globals is check.__globals__ and file != check.__code__.co_filename:
+            return file
+    return None
+
+
+def _objection(error: BaseException) -> Verdict:
+    """Explain an error that the check itself raised."""
+    if isinstance(error, AssertionError):
+        message = str(error).partition("\nassert ")[0]  # pytest adds the statement
+        detail, _, hint = message.rpartition("\nHint: ")
+        return {"outcome": "wrong", "hint": hint, "detail": detail[:LONGEST_MESSAGE]}
+    if isinstance(error, NameError):
+        return _crashed(f"The check needs `{error.name}`, which is not defined.", "")
+    hint = "The check could not use your code. Look at its arguments and its result."
+    return _crashed(hint, short_traceback(error))
+
+
+def _crashed(hint: str, detail: str) -> Verdict:
+    return {"outcome": "error", "hint": hint, "detail": detail}
 
 
 class _Discard(io.TextIOBase):

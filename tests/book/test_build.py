@@ -1,5 +1,6 @@
-"""The book's own Sphinx extension, on a book of one page."""
+"""The book's own Sphinx extension, on a book of one page, where there is no npm."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -7,9 +8,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from lecturebook.execution import fingerprint
 
 from lecturelib.course.kit.wheel import WHEEL_NAME
+from tests.practice.sample import sample_cells
 from tools.notebook import cleaned
 
 pytestmark = pytest.mark.slow
@@ -20,10 +23,11 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def build(tmp_path):
     shutil.copytree(ROOT / "_ext", tmp_path / "_ext")
-    shutil.copy(ROOT / "_config.yml", tmp_path)
+    for name in ("_config.yml", "package.json", "package-lock.json", ".npmrc"):
+        shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: page\n")
 
-    def build(code=None):
+    def build(code=None, builder="html"):
         if code is not None:
             title = nbformat.v4.new_markdown_cell("# A page")
             notebook = nbformat.v4.new_notebook(
@@ -37,10 +41,14 @@ def build(tmp_path):
             command,
             "build",
             tmp_path,
+            f"--builder={builder}",
             "-W",
             "--keep-going",
         ]
-        return subprocess.run(arguments, capture_output=True, text=True)
+        no_programs = os.environ | {"PATH": str(tmp_path)}
+        return subprocess.run(
+            arguments, capture_output=True, text=True, env=no_programs
+        )
 
     return build
 
@@ -59,6 +67,38 @@ def test_a_warning_fails_the_build_and_the_next_one_too(build):
     again = build()
     assert again.returncode != 0
     assert "stderr was found in the cell outputs" in again.stderr
+
+
+def test_without_npm_and_in_print_a_problem_is_an_ordinary_exercise(build, tmp_path):
+    notebook = nbformat.v4.new_notebook(cells=sample_cells())
+    nbformat.write(cleaned(notebook), tmp_path / "page.ipynb")
+    result = build()
+    assert result.returncode == 0, result.stderr
+    (line,) = [line for line in result.stdout.splitlines() if "npm (" in line]
+    assert "is not installed, so the practice problems" in line
+    assert not (tmp_path / "_build/html/_static/runtime").exists()
+    text = (tmp_path / "_build/html/page.html").read_text("utf-8")
+    page = BeautifulSoup(text, "html.parser")
+    assert not page.html.has_attr("data-python")
+    problem = page.select_one(".ll-practice#practice-sample-specificity")
+    assert "FP = 0" in problem.select_one(".ll-starter").text
+    assert "FP = np.sum" in problem.select_one("details:not([open])").text
+    assert len(page.select(".ll-answers:has(+ details) input")) == 2
+    assert page.select("section#rates-optional > #old-name")
+    machinery = ["def check", "WRONG", '"label"']
+    assert not [each for each in machinery if each in page.article.text]
+
+    result = build(builder="latex")
+    assert result.returncode == 0, result.stderr
+    tex = (tmp_path / "_build/latex/book.tex").read_text("utf-8")
+    parts = [
+        "Practice: Specificity",
+        "Replace 0 by",
+        "{Solution}",
+        "A false positive is",
+    ]
+    assert sorted(parts, key=tex.index) == parts
+    assert not [each for each in ["WRONG", "still 0", "whole", "<form"] if each in tex]
 
 
 def test_fingerprint_follows_the_source_and_ignores_caches(tmp_path):

@@ -35,8 +35,17 @@ function isReturning() {
     .some((visit) => "type" in visit && visit.type !== "navigate");
 }
 
+/** Returns the element that the address names, if it is not damaged and names one. */
+function addressed() {
+  try {
+    return document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  } catch {
+    return null;
+  }
+}
+
 document.addEventListener("DOMContentLoaded", async () => {
-  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  const target = addressed();
   if (!target || isReturning()) return;
   const stems = takeStems();
   let moved = false;

@@ -13,12 +13,13 @@ function pythonMissing() {
 document.addEventListener("DOMContentLoaded", async () => {
   const problems = all(document, ".ll-practice", HTMLElement);
   if (!problems.length || !("python" in document.documentElement.dataset)) return;
-  const missing = pythonMissing();
-  if (missing) {
+  /** @param {string} reason */
+  const explain = (reason) => {
     for (const starter of document.querySelectorAll(".ll-starter"))
-      starter.after(make("p", { className: "ll-notice" }, missing));
-    return;
-  }
-  const { Problem } = await import("../python/problem.js");
-  for (const box of problems) new Problem(box);
+      starter.after(make("p", { className: "ll-notice" }, reason));
+  };
+  if (pythonMissing()) return explain(pythonMissing());
+  const loaded = await import("../python/problem.js").catch(() => undefined);
+  if (!loaded) return explain("The editor could not be loaded. Please reload the page.");
+  for (const box of problems) new loaded.Problem(box);
 });

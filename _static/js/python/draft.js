@@ -38,7 +38,7 @@ export class Draft {
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;
         watcher.disconnect();
-        this.#bringEditor(label, onRun);
+        this.#bringEditor(label, onRun).catch(console.warn); // the text box still works
       },
       { rootMargin: "100%" },
     );

@@ -107,5 +107,9 @@ export function createEditor(parent, { code, label, onChange, onRun }) {
       if (anchor !== undefined) view.dispatch({ selection: { anchor, head } });
       view.focus();
     },
+    /** @param {number} position Is scrolled to the top; the focus stays where it is. */
+    reveal(position) {
+      view.dispatch({ effects: cm.EditorView.scrollIntoView(position, { y: "start" }) });
+    },
   };
 }

@@ -35,6 +35,7 @@ export class Problem {
   #output = make("samp", { className: "ll-output", role: "log", ariaLabel: "Output" });
   /** @type {string | undefined} What the last Reset replaced, until the next edit. */
   #replaced;
+  #frame = 0;
   #box;
   #starter;
   #draft;
@@ -94,13 +95,17 @@ export class Problem {
   }
 
   /**
-   * @param {string} text
+   * @param {string} text May have `code` in it.
    * @param {string} kind Chooses the colour.
    * @param {string} opening Is shown in bold.
    */
   #say(text, kind = "", opening = "") {
     this.#status.dataset.kind = kind;
-    this.#status.replaceChildren(opening && make("strong", {}, `${opening} `), text);
+    const pieces = text
+      .split(/`([^`]+)`/)
+      .map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
+    const bold = opening && make("strong", {}, `${opening} `);
+    this.#status.replaceChildren(bold, ...pieces);
   }
 
   /** @param {(code: string) => Promise<void>} work */
@@ -134,16 +139,27 @@ export class Problem {
     this.#run.ariaDisabled = this.#check.ariaDisabled = String(busy);
   }
 
+  /** Scrolls to the last line of the output, at most once a frame. */
+  #showEnd() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => {
+      this.#output.scrollTop = this.#output.scrollHeight;
+    });
+  }
+
   /** @param {string} code */
   async #runCode(code) {
     /** @param {string} text */
-    const onOutput = (text) => this.#output.append(text);
+    const onOutput = (text) => {
+      this.#output.append(text);
+      this.#showEnd();
+    };
     /** @type {string} */
     const traceback = await python.call(RUNNING, "run", [code], { onOutput });
     if (traceback) {
       this.#say("Your code stopped with an error.", "error");
       this.#output.append(make("span", { className: "ll-traceback" }, traceback));
-      this.#output.scrollTop = this.#output.scrollHeight;
+      this.#showEnd();
     } else {
       this.#say(
         this.#output.hasChildNodes() ? "" : "Your code ran and printed nothing.",

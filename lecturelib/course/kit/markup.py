@@ -10,9 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 DISPLAYED = re.compile(r"^( *)\$\$(.+?)\$\$(?: \((\S+)\))?$", re.MULTILINE | re.DOTALL)
-NUMBERED_BOX = re.compile(
-    r"^:::+\{(exercise|prf:\w+)\}.*\n:label: \S+", re.MULTILINE
-)
+NUMBERED_BOX = re.compile(r"^:::+\{(exercise|prf:\w+)\}.*\n:label: \S+", re.MULTILINE)
 FOLDED = re.compile(
     r"^(:::+)\{[^\n]*\n:class: dropdown$.*?^\1$", re.MULTILINE | re.DOTALL
 )
@@ -56,6 +54,7 @@ def _kept_metadata(cell: NotebookNode) -> dict[str, Any]:
 
 def _without_site_markup(text: str) -> str:
     text = re.sub(r"^<!--.*?-->\n*", "", text, flags=re.MULTILINE | re.DOTALL)
+    text = re.sub(r"^\([\w-]+\)=\n+(?=#)", "", text, flags=re.M)  # an old address
     text = re.sub(r"```\{py:module\}.*\n```\n*", "", text)
     return re.sub(r"```\{py:\w+\} (.*)", r"```python\n\1", text)
 

@@ -14,9 +14,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from lecturelib._material import material
 from lecturelib.course.kit.markup import Numbering, mark_headings
 from lecturelib.course.starting import course_files
+from lecturelib.practice.problems import find_problems
 
 ROOT = material("book").parent
 CHAPTERS = [path.relative_to(ROOT) for path in sorted(ROOT.glob("book/*/*.ipynb"))]
+LINK = re.compile(r"\]\(<?([\w./-]+)(#(?:[^()>]|\(\w+\))+)?>?\)")
 every_notebook = pytest.mark.parametrize("name", CHAPTERS, ids=lambda path: path.name)
 
 
@@ -37,8 +39,15 @@ def prose(notebook):
     return "\n\n".join(sources(notebook, "markdown"))
 
 
+def problems(name):
+    return find_problems(nbformat.read(ROOT / name, 4).cells)
+
+
 def tagged(name, tag):
+    """Return the code of the cells with this tag, other than practice solutions."""
     cells = nbformat.read(ROOT / name, 4).cells
+    for problem in reversed(find_problems(cells)):
+        del cells[problem.place + 2]
     return [
         re.sub(r" +# noqa.*", "", cell.source)
         for cell in cells
@@ -48,8 +57,21 @@ def tagged(name, tag):
 
 @every_notebook
 def test_only_the_chapters_own_code_runs(copy, name):
-    code = [text for text in sources(copy[name], "code") if "# Your code" not in text]
-    assert code == tagged(name, None)
+    cells = [cell for cell in copy[name].cells if cell.cell_type == "code"]
+    code = [cell.source for cell in cells if not cell.metadata.get("tags")]
+    assert [text for text in code if "# Your code" not in text] == tagged(name, None)
+
+
+@every_notebook
+def test_a_practice_problem_is_its_starter_its_check_and_a_folded_solution(copy, name):
+    cells = copy[name].cells
+    places = [at for at, cell in enumerate(cells) if "tags" in cell.metadata][::2]
+    for at, problem in zip(places, problems(name), strict=True):
+        statement, starter, check, after = (c.source for c in cells[at - 1 : at + 3])
+        assert f"Practice: {problem.title}" in statement
+        assert starter == problem.starter and problem.check in check
+        folded = after.partition("% </details>")[0]
+        assert folded.startswith("% <details>") and problem.solution in folded
 
 
 @every_notebook
@@ -78,7 +100,7 @@ def test_every_link_leads_to_a_notebook_and_to_a_heading_in_it(copy):
     count = 0
     for name, notebook in copy.items():
         text = re.sub(r"```.*?```|`.*?`", "", prose(notebook), flags=re.S)
-        for path, place in re.findall(r"\]\(<?([\w./-]+)(#[^)>]+)?>?\)", text):
+        for path, place in LINK.findall(text):
             target = Path(posixpath.normpath((name.parent / path).as_posix()))
             assert target in copy, f"{name} links to {path}"
             heading = f'<div id="{html.escape(place[1:])}"></div>\n\n##'
