@@ -38,7 +38,7 @@ TAUGHT_IN = {
     r"linear|diabetes|toy|plane": LINEAR,
     r"study|datasets": STUDY,
     r"figures": EVALUATION,
-    r"course": ("the assignment for chapter 1", EVALUATION[1]),
+    r"course|practice": ("the assignment for chapter 1", EVALUATION[1]),
 }
 
 

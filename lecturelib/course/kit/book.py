@@ -60,7 +60,10 @@ def _mend_links(page: Page, headings: Mapping[PurePosixPath, dict[str, str]]) ->
         address = f"{link[1]}.ipynb"
         if link[2]:
             target = PurePosixPath(posixpath.normpath(page.path.parent / address))
-            address += headings[target][link[2]]  # JupyterLab undoes no quoting
+            try:
+                address += headings[target][link[2]]  # JupyterLab undoes no quoting
+            except KeyError:
+                raise ValueError(f"{page.path}: no heading for {link[0]}") from None
         return f"]({address})"
 
     for cell in page.cells:
