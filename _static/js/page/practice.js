@@ -20,6 +20,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   };
   if (pythonMissing()) return explain(pythonMissing());
   const loaded = await import("../python/problem.js").catch(() => undefined);
-  if (!loaded) return explain("The editor could not be loaded. Please reload the page.");
+  if (!loaded)
+    return explain("The editor could not be loaded. Please reload the page.");
   for (const box of problems) new loaded.Problem(box);
 });

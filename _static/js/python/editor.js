@@ -109,7 +109,9 @@ export function createEditor(parent, { code, label, onChange, onRun }) {
     },
     /** @param {number} position Is scrolled to the top; the focus stays where it is. */
     reveal(position) {
-      view.dispatch({ effects: cm.EditorView.scrollIntoView(position, { y: "start" }) });
+      view.dispatch({
+        effects: cm.EditorView.scrollIntoView(position, { y: "start" }),
+      });
     },
   };
 }
