@@ -31,6 +31,7 @@ parts:
   - caption: Experiments
     chapters:
       - file: book/playground
+      - file: book/project
   - caption: Reference
     chapters:
       - file: book/reference/notation
