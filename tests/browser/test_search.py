@@ -92,7 +92,7 @@ def test_the_search_page_takes_its_query_from_the_address(search_page):
     [
         ("isotonic", "isotonic-regression"),
         ("support vector", "the-dual-of-the-hard-margin"),
-        ("plateau", "momentum"),  # defined inside a folded answer
+        ("overfitting", "how-many-basis-functions"),  # defined inside a folded answer
     ],
 )
 def test_a_search_lands_with_the_word_marked(browser, base, query, section):

@@ -2,6 +2,7 @@
 "use strict";
 
 const WORD = /[\p{L}\p{N}]+/gu;
+const QUESTION = /^(what|why|how|does)$/i; // Sphinx's stop words lack these
 const FORMULA = /(\\\(.*?\\\))/;
 
 /** @type {Map<string, string>} */
@@ -46,7 +47,7 @@ function wordsOf(text) {
     .filter((_, at) => at % 2 === 0)
     .join(" ");
   return (prose.match(WORD) ?? []).filter(
-    (word) => !stopwords.includes(word.toLowerCase()),
+    (word) => !stopwords.includes(word.toLowerCase()) && !QUESTION.test(word),
   );
 }
 
