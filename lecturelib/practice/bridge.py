@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
@@ -28,6 +29,7 @@ class Output(io.TextIOBase):
 def call(module: str, name: str, arguments: str, show: Callable[[str], object]) -> str:
     """Call a function. Return {"result": …}, or {"error": a short traceback}."""
     output = Output(show)
+    sys.stdin = io.StringIO()  # `exit()` closes it, and `help()` needs it open
     try:
         with redirect_stdout(output), redirect_stderr(output):
             result = getattr(import_module(module), name)(*json.loads(arguments))

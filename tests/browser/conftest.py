@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -63,6 +64,16 @@ def address(tmp_path_factory):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/html/"
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def served(address):
+    """The address, for a test that needs Python in the page."""
+    if not (SITE / "_static/runtime").exists():
+        if not shutil.which("npm") and not os.environ.get("CI"):
+            pytest.skip("Without npm the site has no Python.")
+        pytest.fail("The build fetched no Python: see .runtime_cache/failure.log")
+    return address
 
 
 @pytest.fixture(params=["served", "from disk"])

@@ -5,9 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import PAGES, ROOT, parsed, read, reader
+from tests.browser.reading import PAGES, PATIENCE, ROOT, SITE, reader
 
 pytestmark = pytest.mark.slow
+expect.set_options(timeout=PATIENCE)
 
 # The right number, then what may be typed, by the mark that it earns.
 CASES = [
@@ -56,10 +57,13 @@ def test_a_tolerance_widens_what_is_right(mark):
     assert mark("0.145", 0.12, within=0.02) == "wrong"
 
 
-def test_an_answer_is_marked_and_kept_with_the_solution_still_folded(browser, base):
-    name = next(name for name in PAGES if parsed(name).select(".ll-answers"))
+def test_an_answer_is_marked_and_kept_with_the_solution_still_folded(browser, address):
+    """From disk, where there is no Python to help."""
+    pages = sorted((SITE / name for name in PAGES), key=lambda p: p.stat().st_size)
+    shortest = next(page for page in pages if b'"ll-answers"' in page.read_bytes())
     with reader(browser) as context:
-        page = read(context.new_page(), base + name)
+        page = context.new_page()
+        page.goto(shortest.as_uri())
         field = page.locator(".ll-answers label").first
         typed, remark = field.get_by_role("textbox"), field.locator("output")
         value = json.loads(typed.get_attribute("data-answer"))["value"]

@@ -105,6 +105,21 @@ def test_nothing_is_cut_off(firefox, address, name):
     assert firefox.evaluate(f"mathsIsSet().then({FIND_FAULTS})") == {}
 
 
+def test_a_practice_problem_is_edited_and_run(firefox, served):
+    firefox.open(f"{served}book/02-bayes-decision/bayes-decision.html")
+
+    def part(selector, then):
+        return firefox.evaluate(f"document.querySelector('{selector}')?.{then}")
+
+    firefox.evaluate("mathsIsSet()")
+    part(".ll-practice", "scrollIntoView()")
+    eventually(lambda: part(".cm-line", "className"))
+    part(".cm-content", "focus()")
+    firefox.type("print(6 * 7)" + ENTER)
+    part(".ll-buttons button", "click()")
+    assert eventually(lambda: part(".ll-output", "textContent")).startswith("42")
+
+
 def test_from_disk_the_search_the_fonts_and_a_download_work(firefox, address, profile):
     firefox.open((SITE / "book/06-svm/index.html").as_uri())
     firefox.type("/hinge loss" + ENTER)

@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 
 from lecturelib._material import material
 from lecturelib.plain import smo
+from lecturelib.practice.problems import find_problems
+from lecturelib.practice.running import judge
 
 pytestmark = pytest.mark.slow
 PATIENCE = 120_000  # milliseconds: a new environment compiles all that it imports
@@ -136,14 +138,16 @@ def test_from_the_contents_through_a_chapter_to_its_assignment(lab, student):
     lab.run_all()
 
     text = lab.read()
-    for shown in ["Predict", "Theorem 6.1", "Solution to Exercise 6.1", "(6.1)"]:
-        assert shown in text.replace("\N{NO-BREAK SPACE}", " ")
+    boxes = ["Predict", "Practice: ", "Theorem 6.1", "Algorithm 6.1"]
+    for words in [*boxes, "Solution to Exercise 6.1", "(6.1)"]:
+        assert words in text.replace("\N{NO-BREAK SPACE}", " ")
     assert not re.findall(r":::|\$\$|\\tag|\{eq\}|<details|Traceback", text)
     assert lab.notebook.locator(".katex-display").count() > 15
     assert lab.notebook.locator(".katex-error, .jp-mod-error").count() == 0
 
     cells = nbformat.read(material(CHAPTER), 4).cells
-    ordinary = "".join(cell.source for cell in cells if not cell.metadata.get("tags"))
+    shown = [c for c in cells if c.metadata.get("tags", []) in ([], ["practice"])]
+    ordinary = "".join(cell.source for cell in shown)
     ordinary += inspect.getsource(smo)  # which the chapter prints
     secrets = [
         line.strip()
@@ -158,6 +162,18 @@ def test_from_the_contents_through_a_chapter_to_its_assignment(lab, student):
     solution.locator("summary svg").click()
     expect(solution.get_by_text(answer)).to_be_visible()
     assert any(line in solution.inner_text() for line in secrets)
+
+    # A practice problem gives a hint for its starter, and accepts its solution.
+    problem = find_problems(cells)[0]
+    assert f"Not yet. {judge(problem.starter, problem.check)['hint']}" in text
+    last_line = problem.starter.splitlines()[-1]
+    starter = lab.notebook.locator(".jp-CodeCell", has_text=last_line).first
+    starter.scroll_into_view_if_needed()
+    starter.get_by_role("textbox").press("ControlOrMeta+a")
+    lab.page.keyboard.insert_text(problem.solution)
+    for _ in range(2):  # the code, and then its check
+        lab.page.keyboard.press("Shift+Enter")
+    lab.sees(lab.notebook.locator(".jp-OutputArea-output", has_text="Correct."))
 
     # An explorer is live, and is a still once the notebook is opened again.
     live = lab.notebook.locator(".ll-live").first

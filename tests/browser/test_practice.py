@@ -1,41 +1,70 @@
 """Practice problems as a reader meets them, with Python running in Chromium."""
 
 import json
-import os
-import shutil
 
 import nbformat
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lecturelib.practice.problems import find_problems
 from lecturelib.practice.running import judge
-from tests.browser.reading import PATIENCE, ROOT, SITE, parsed, read, reader
+from tests.browser.reading import (
+    DESKTOP,
+    PATIENCE,
+    PHONE,
+    ROOT,
+    SITE,
+    read,
+    reader,
+)
 
 pytestmark = pytest.mark.slow
+expect.set_options(timeout=PATIENCE)
 
 PROBLEMS = [
     (path.relative_to(ROOT).with_suffix(".html").as_posix(), problem)
     for path in sorted(ROOT.glob("book/*/*.ipynb"))
     for problem in find_problems(nbformat.read(path, 4).cells)
 ]
-PAGE, FIRST = PROBLEMS[0]
-JUDGE_ALL = """async attempts => {
+# The shortest chapter has the least maths to set.
+PAGE, FIRST = min(
+    PROBLEMS, key=lambda pair: (ROOT / pair[0]).with_suffix(".ipynb").stat().st_size
+)
+# It takes each problem from its page, as a reader gets it.
+JUDGE_ALL = """async problems => {
     const { Python } = await import("./_static/js/python/client.js");
-    const python = new Python();
-    const verdicts = [];
-    for (const attempt of attempts)
-        verdicts.push(await python.call("lecturelib.practice.running", "judge", attempt));
+    const python = new Python(), outcomes = {};
+    for (const [page, name] of problems) {
+        const html = await (await fetch(page)).text();
+        const parsed = new DOMParser().parseFromString(html, "text/html");
+        const box = parsed.getElementById(name);
+        const check = JSON.parse(box.dataset.check);
+        outcomes[name] = [];
+        for (const listing of ["details .cell_input pre", ".ll-starter pre"]) {
+            const attempt = [box.querySelector(listing).textContent, check];
+            const running = "lecturelib.practice.running";
+            outcomes[name].push((await python.call(running, "judge", attempt)).outcome);
+        }
+    }
     python.stop();
-    return verdicts;
+    return outcomes;
 }"""
+WATCH_PROGRESS = """bar => {
+    window.shares = [];
+    new MutationObserver(() => bar.hidden || shares.push(bar.position))
+        .observe(bar, {attributes: true});
+}"""
+RUN_AXE = """async box => (await axe.run(box)).violations
+    .filter(rule => ['serious', 'critical'].includes(rule.impact))
+    .flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html}`))"""
 REFUSE_STORAGE = """Object.defineProperty(window, "localStorage", {
     get() { throw new DOMException("Refused", "SecurityError"); }
 })"""
 
 
 class Desk:
-    """The first problem of the book, on an open page."""
+    """A problem, on an open page."""
 
     def __init__(self, page):
         self.page = page
@@ -61,19 +90,11 @@ class Desk:
 
     def press(self, name):
         self.button(name).click()
-        expect(self.button("Stop")).to_be_hidden(timeout=PATIENCE)
+        expect(self.button("Stop")).to_be_hidden()
 
     def attempt(self, code, name):
         self.write(code)
         self.press(name)
-
-
-@pytest.fixture(scope="module")
-def served(address):
-    if not shutil.which("npm") and not os.environ.get("CI"):
-        pytest.skip("Without npm the site has no Python.")
-    assert parsed(PAGE).html.has_attr("data-python"), "the build fetched no Python"
-    return address
 
 
 @pytest.fixture(scope="module")
@@ -84,32 +105,40 @@ def desk(browser, served):
         context.on("request", lambda request: requests.append(request.url))
         page = context.new_page()
         page.on("pageerror", errors.append)
-        desk = Desk(read(page, served + PAGE)).reach()
+        desk = Desk(read(page, served + PAGE))
+        desk.first_load = list(requests)
+        desk.reach()
         desk.before_typing = list(requests)
         yield desk
+        assert any(url.endswith(".wasm") for url in requests), "the worker's count too"
         assert [url for url in requests if not url.startswith((served, "data:"))] == []
         assert errors == []
 
 
 def test_every_solution_passes_and_every_starter_fails(browser, served):
-    attempts = []
-    for page, problem in PROBLEMS:  # as the site gives them, not as the sources do
-        box = parsed(page).find(id=problem.name)
-        check = json.loads(box["data-check"])
-        for listing in ("details .cell_input pre", ".ll-starter pre"):
-            attempts.append([box.select_one(listing).text, check])
     with reader(browser) as context:
         page = context.new_page()
         page.goto(served + "search.html")
-        outcomes = [each["outcome"] for each in page.evaluate(JUDGE_ALL, attempts)]
-    found = {p.name: outcomes[2 * n : 2 * n + 2] for n, (_, p) in enumerate(PROBLEMS)}
+        found = page.evaluate(JUDGE_ALL, [(name, p.name) for name, p in PROBLEMS])
     assert found == {p.name: ["right", "wrong"] for _, p in PROBLEMS}
 
 
 def test_python_is_not_fetched_until_the_reader_acts(desk):
     fetched = [url for url in desk.before_typing if "/runtime/" in url]
     assert [url.rpartition("/")[2] for url in fetched] == ["codemirror.js"]
+    assert not [url for url in desk.first_load if "/runtime/" in url]
     assert desk.code() == FIRST.starter
+
+
+def test_the_first_run_shows_its_progress(desk):
+    desk.box.locator("progress").evaluate(WATCH_PROGRESS)
+    desk.press("Run")
+    shares = desk.page.evaluate("shares")
+    arriving = [share for share in shares if share >= 0]
+    assert arriving == sorted(arriving) and len(set(arriving)) > 2
+    assert shares[-1] == -1  # all has arrived, and Python is starting
+    expect(desk.box.locator("progress")).to_be_hidden()
+    expect(desk.output).not_to_be_empty()
 
 
 def test_check_gives_a_hint_and_then_accepts_the_solution(desk):
@@ -129,11 +158,23 @@ def test_run_shows_what_is_printed_as_text_and_then_a_short_traceback(desk):
     )
 
 
+def test_the_editor_and_its_messages_suit_a_dark_phone_and_a_desktop(desk):
+    desk.attempt(f"{FIRST.starter}\nprint('{'long ' * 30}')\n1 / 0", "Run")
+    desk.page.evaluate(Axe().axe_script)
+    for viewport, colours in [(PHONE, "dark"), (DESKTOP, "light")]:
+        desk.page.set_viewport_size(viewport)
+        desk.page.emulate_media(color_scheme=colours)
+        expect(desk.page.locator("html")).to_have_attribute("data-theme", colours)
+        assert desk.box.evaluate(RUN_AXE) == []
+        for part in (desk.box, desk.box.locator(".cm-scroller"), desk.output):
+            assert part.evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
 def test_a_flood_is_cut_and_an_endless_loop_can_be_stopped(desk):
     endless = "while True: print('again and again ' * 10)"
     desk.write(endless)
     desk.editor.press("Shift+Enter")
-    expect(desk.output).to_contain_text("characters are shown", timeout=PATIENCE)
+    expect(desk.output).to_contain_text("characters are shown")
     desk.press("Stop")
     assert len(desk.output.text_content()) < 21_000
     assert desk.code() == endless
@@ -180,12 +221,14 @@ def test_in_print_a_problem_is_an_ordinary_exercise(desk):
 def test_without_storage_or_a_connection_the_reader_is_told(browser, served):
     with reader(browser) as context:
         context.add_init_script(REFUSE_STORAGE)
-        context.route("**/*.wasm", lambda route: route.abort())
-        desk = Desk(read(context.new_page(), served + PAGE)).reach()
-        desk.attempt("mine = 1", "Run")
+        for lost in ("**/*.wasm", "**/codemirror.js"):
+            context.route(lost, lambda route: route.abort())
+        desk = Desk(context.new_page())
+        desk.page.goto(served + PAGE)
+        desk.attempt("mine = 1", "Run")  # in a plain text box
         expect(desk.status).to_contain_text("Python could not be loaded")
         expect(desk.box).to_contain_text("not saving your work")
-        assert desk.code() == "mine = 1"
+        expect(desk.editor).to_have_value("mine = 1")
         with desk.page.expect_event("dialog") as asked:
             desk.page.close(run_before_unload=True)
         assert asked.value.type == "beforeunload"
@@ -194,7 +237,8 @@ def test_without_storage_or_a_connection_the_reader_is_told(browser, served):
 
 def test_from_disk_a_problem_says_how_to_serve_the_book(browser, served):
     with reader(browser) as context:
-        desk = Desk(read(context.new_page(), (SITE / PAGE).as_uri()))
+        desk = Desk(context.new_page())
+        desk.page.goto((SITE / PAGE).as_uri())
         expect(desk.box).to_contain_text("make serve")
         expect(desk.box.locator(".ll-starter")).to_be_visible()
         expect(desk.button("Run")).to_have_count(0)

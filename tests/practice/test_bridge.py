@@ -1,10 +1,16 @@
 """The door through which a page calls Python."""
 
 import json
+import sys
 
 import pytest
 
 from lecturelib.practice import bridge
+
+
+@pytest.fixture(autouse=True)
+def own_stdin(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", sys.stdin)
 
 
 def call(module, name, *arguments):
@@ -37,6 +43,12 @@ def test_a_flood_is_cut_once(code):
 def test_output_that_just_fits_is_whole():
     _, shown = run(f"print('x' * {bridge.MOST_OUTPUT - 1})")
     assert len(shown) == bridge.MOST_OUTPUT
+
+
+def test_help_still_works_after_exit():
+    assert run("exit()")[0]["result"].startswith("Line 1:")
+    reply, shown = run("help(len)")
+    assert reply == {"result": ""} and "number of items" in shown
 
 
 def test_no_failure_escapes():

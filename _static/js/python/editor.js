@@ -17,7 +17,8 @@ const THEME = cm.EditorView.theme({
   ".cm-content": { padding: "0.8rem 0", caretColor: "var(--ink)" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "4ch", padding: "0 1ch 0 0" },
-  ".cm-line": { padding: "0 1ch 0 0.5ch" },
+  // The rest of a long line hangs far in, so that it does not look like a new statement.
+  ".cm-line": { padding: "0 1ch 0 10.5ch", textIndent: "-10ch" },
 });
 
 /**

@@ -72,7 +72,7 @@ export class Problem {
         this.#draft.notice,
       ),
     );
-    download.addEventListener("progress", () => (this.#progress.value = arrived));
+    download.addEventListener("progress", () => this.#showProgress());
     // Python loads while the reader types. Run and Check report a failure, if it lasts.
     const warmUp = () => python.start().catch(() => {});
     this.#draft.element.addEventListener("input", warmUp, { once: true });
@@ -117,7 +117,7 @@ export class Problem {
     try {
       this.#say("Loading Python. The first time, this can take a little while.");
       this.#progress.hidden = false;
-      this.#progress.value = arrived;
+      this.#showProgress();
       await python.start();
       this.#progress.hidden = true;
       this.#say("Running…");
@@ -129,6 +129,12 @@ export class Problem {
       this.#progress.hidden = true;
       this.#setBusy(false);
     }
+  }
+
+  /** Once all has arrived, Python takes some seconds to start, and the bar pulses. */
+  #showProgress() {
+    if (arrived < 1) this.#progress.value = arrived;
+    else this.#progress.removeAttribute("value");
   }
 
   /** @param {boolean} busy */
