@@ -27,16 +27,13 @@ PROBLEMS = [
     for path in sorted(ROOT.glob("book/*/*.ipynb"))
     for problem in find_problems(nbformat.read(path, 4).cells)
 ]
-# The shortest chapter has the least maths to set.
-PAGE, FIRST = min(
-    PROBLEMS, key=lambda pair: (ROOT / pair[0]).with_suffix(".ipynb").stat().st_size
-)
+PAGE, FIRST = PROBLEMS[0]
 # It takes each problem from its page, as a reader gets it.
 JUDGE_ALL = """async problems => {
-    const { Python } = await import("./_static/js/python/client.js");
-    const python = new Python(), outcomes = {};
+    const { python } = await import(onSite("_static/js/python/problem.js"));
+    const outcomes = {};
     for (const [page, name] of problems) {
-        const html = await (await fetch(page)).text();
+        const html = await (await fetch(onSite(page))).text();
         const parsed = new DOMParser().parseFromString(html, "text/html");
         const box = parsed.getElementById(name);
         const check = JSON.parse(box.dataset.check);
@@ -47,7 +44,6 @@ JUDGE_ALL = """async problems => {
             outcomes[name].push((await python.call(running, "judge", attempt)).outcome);
         }
     }
-    python.stop();
     return outcomes;
 }"""
 WATCH_PROGRESS = """bar => {
@@ -58,13 +54,15 @@ WATCH_PROGRESS = """bar => {
 RUN_AXE = """async box => (await axe.run(box)).violations
     .filter(rule => ['serious', 'critical'].includes(rule.impact))
     .flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html}`))"""
+# Setting a chapter's maths costs more than starting Python. test_firefox.py has both.
+NO_MATHS = "window.MathJax = {startup: {promise: Promise.resolve()}}"
 REFUSE_STORAGE = """Object.defineProperty(window, "localStorage", {
     get() { throw new DOMException("Refused", "SecurityError"); }
 })"""
 
 
 class Desk:
-    """A problem, on an open page."""
+    """The first problem of the book, on an open page."""
 
     def __init__(self, page):
         self.page = page
@@ -97,10 +95,15 @@ class Desk:
         self.press(name)
 
 
+def skip_maths(context):
+    context.route("**/mathjax/**", lambda route: route.fulfill(body=NO_MATHS))
+
+
 @pytest.fixture(scope="module")
 def desk(browser, served):
     """One page, and so one start of Python, for most of the tests."""
     with reader(browser) as context:
+        skip_maths(context)
         requests, errors = [], []
         context.on("request", lambda request: requests.append(request.url))
         page = context.new_page()
@@ -113,14 +116,6 @@ def desk(browser, served):
         assert any(url.endswith(".wasm") for url in requests), "the worker's count too"
         assert [url for url in requests if not url.startswith((served, "data:"))] == []
         assert errors == []
-
-
-def test_every_solution_passes_and_every_starter_fails(browser, served):
-    with reader(browser) as context:
-        page = context.new_page()
-        page.goto(served + "search.html")
-        found = page.evaluate(JUDGE_ALL, [(name, p.name) for name, p in PROBLEMS])
-    assert found == {p.name: ["right", "wrong"] for _, p in PROBLEMS}
 
 
 def test_python_is_not_fetched_until_the_reader_acts(desk):
@@ -139,6 +134,11 @@ def test_the_first_run_shows_its_progress(desk):
     assert shares[-1] == -1  # all has arrived, and Python is starting
     expect(desk.box.locator("progress")).to_be_hidden()
     expect(desk.output).not_to_be_empty()
+
+
+def test_every_solution_passes_and_every_starter_fails(desk):
+    found = desk.page.evaluate(JUDGE_ALL, [(name, p.name) for name, p in PROBLEMS])
+    assert found == {p.name: ["right", "wrong"] for _, p in PROBLEMS}
 
 
 def test_check_gives_a_hint_and_then_accepts_the_solution(desk):
@@ -220,6 +220,7 @@ def test_in_print_a_problem_is_an_ordinary_exercise(desk):
 
 def test_without_storage_or_a_connection_the_reader_is_told(browser, served):
     with reader(browser) as context:
+        skip_maths(context)
         context.add_init_script(REFUSE_STORAGE)
         for lost in ("**/*.wasm", "**/codemirror.js"):
             context.route(lost, lambda route: route.abort())
@@ -237,6 +238,7 @@ def test_without_storage_or_a_connection_the_reader_is_told(browser, served):
 
 def test_from_disk_a_problem_says_how_to_serve_the_book(browser, served):
     with reader(browser) as context:
+        skip_maths(context)
         desk = Desk(context.new_page())
         desk.page.goto((SITE / PAGE).as_uri())
         expect(desk.box).to_contain_text("make serve")

@@ -9,7 +9,7 @@ const KEYS = "Shift+Enter runs. Esc, then Tab, leaves the editor.";
 // The problems of a page share one Python.
 const download = new EventTarget();
 let arrived = 0;
-const python = new Python({
+export const python = new Python({
   onProgress(share) {
     arrived = share;
     download.dispatchEvent(new Event("progress"));
