@@ -23,6 +23,7 @@ from lecturebook import (
     search,
     structure,
 )
+from lecturebook.slides import publishing as slides
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -43,6 +44,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         downloads,
         kit,
         search,
+        slides,
         printing,
     ):
         part.setup(app)

@@ -30,7 +30,7 @@ def pages(folder):
 
 
 def test_the_contents_list_every_page():
-    written = [*ROOT.glob("book/**/*.md"), *NOTEBOOKS]
+    written = {*ROOT.glob("book/**/*.md"), *NOTEBOOKS} - {*ROOT.glob("book/slides/*")}
     assert sorted(pages(ROOT)) == sorted(written)
 
 

@@ -13,7 +13,8 @@ SITE = ROOT / "_build" / "html"
 PAGES = sorted(
     path.relative_to(ROOT).with_suffix(".html").as_posix()
     for path in (ROOT / "book").rglob("*")
-    if path.suffix in {".md", ".ipynb"} and ".ipynb_checkpoints" not in path.parts
+    if path.suffix in {".md", ".ipynb"}
+    and not {".ipynb_checkpoints", "slides"} & set(path.relative_to(ROOT).parts)
 )
 DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 375, "height": 640}

@@ -77,18 +77,27 @@ function connectExplorer(explorer) {
     for (const [at, source] of frame.panels.entries()) images[at].src = sources[source];
     images[0].alt = frame.alt;
   });
-  form.addEventListener("change", () => explorer.scrollIntoView({ block: "nearest" }));
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("pointerenter", fetchFrames);
   form.addEventListener("focusin", fetchFrames);
+  readControls(form);
+}
+
+/**
+ * For a page of the book. A slide has its own layout.
+ * @param {HTMLElement} explorer
+ */
+function keepOnScreen(explorer) {
+  const form = one(explorer, "form", HTMLFormElement);
+  form.addEventListener("change", () => explorer.scrollIntoView({ block: "nearest" }));
   addEventListener("resize", () => fitToScreen(explorer));
   new ResizeObserver(() => requestAnimationFrame(() => fitToScreen(explorer))).observe(
     form,
   );
-  readControls(form);
   fitToScreen(explorer);
 }
 
 document.addEventListener("DOMContentLoaded", () => {
   all(document, ".ll-explorer", HTMLElement).forEach(connectExplorer);
+  all(document, "main .ll-explorer", HTMLElement).forEach(keepOnScreen);
 });

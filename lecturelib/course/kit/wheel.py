@@ -62,7 +62,8 @@ def _contents(handouts: Mapping[PurePosixPath, bytes]) -> Iterator[tuple[str, by
         if name.parts[0] != "_files":
             yield f"lecturelib/{name}", content
     for name, content in files_in(material("book")):
-        yield f"lecturelib/_files/book/{name}", content
+        if name.parts[0] != "slides":  # their notes are for the instructor
+            yield f"lecturelib/_files/book/{name}", content
     yield "lecturelib/_files/_toc.yml", material("_toc.yml").read_bytes()
     for name, content in handouts.items():
         yield f"lecturelib/_files/exercises/handouts/{name}", content

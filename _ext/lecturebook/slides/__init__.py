@@ -1,0 +1,1 @@
+"""Lecture slides, from `book/slides` and the built chapters; see docs/slides.md."""
