@@ -60,7 +60,7 @@ def test_a_tolerance_widens_what_is_right(mark):
 def test_an_answer_is_marked_and_kept_with_the_solution_still_folded(browser, address):
     """From disk, where there is no Python to help."""
     pages = sorted((SITE / name for name in PAGES), key=lambda p: p.stat().st_size)
-    shortest = next(page for page in pages if b'"ll-answers"' in page.read_bytes())
+    shortest = next(page for page in pages if b"data-answer=" in page.read_bytes())
     with reader(browser) as context:
         page = context.new_page()
         page.goto(shortest.as_uri())
