@@ -144,7 +144,7 @@ class Chapter:
 
 
 def borrowed(node: Tag) -> Tag:
-    """Return a copy with no ids, and no `section`, which reveal.js takes for a slide."""
+    """Return a copy with no ids, and no `section`: to reveal.js that is a slide."""
     node = copy.copy(node)
     for each in [node, *node.select("*")]:
         each.attrs.pop("id", None)

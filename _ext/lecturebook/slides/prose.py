@@ -72,8 +72,7 @@ def published(link: str, folder: Path) -> str:
     if path == PLAYGROUND and anchor:
         presets = read_presets((folder / path).read_text(encoding="utf-8"))
         if anchor not in presets:
-            raise DeckError(
-                f'The playground has no preset "{anchor}". It has: {", ".join(presets)}.'
-            )
+            known = ", ".join(presets)
+            raise DeckError(f'No preset is called "{anchor}". Choose from: {known}.')
     page = posixpath.splitext(path)[0].replace("../", "../book/", 1)
     return f"{page}.html{mark}{anchor}"

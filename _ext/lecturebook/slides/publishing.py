@@ -21,7 +21,7 @@ SHOWN = re.compile(r"^(?:\w+ = )?draw\.(\w+)|^(\w+)\Z", re.MULTILINE)
 
 
 class NameCells(SphinxTransform):
-    """Record in classes what the site would lose: a cell's drawing, an answer's text."""
+    """Record what a page would lose: a drawing's name, and an answer's own text."""
 
     default_priority = 490  # before the code that only draws is hidden
 
