@@ -13,47 +13,51 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from lecturebook import runtime
-from lecturebook.execution import fingerprint
-from lecturelib import plain
+from lecturebook.thumbnails import thumbnails
 from lecturelib.playground import page as python
 from lecturelib.playground.presets import read_presets, still
 
 PAGE = "book/playground"
+STYLES = ["page", "learners", "plot"]
 # What stands between these two comments is for print, and for a student's copy.
 PLACE = re.compile(r"<!-- playground -->.*<!-- end of playground -->", re.DOTALL)
+PRESET = re.compile(r"<!-- preset\n.*?-->", re.DOTALL)
 
 
 def insert(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
-    if page == PAGE:
-        markup = app.builder.templates.render("playground.html", context)
-        context["body"] = PLACE.sub(lambda _: markup, context["body"])
-        context["display_toc"] = False  # the playground has a menu, and needs the room
-
-
-def publish(app: Sphinx, error: Exception | None) -> None:
-    if error or PAGE not in app.env.found_docs or not runtime.available(app):
+    """Sphinx writes the page again whenever it, or the package, has changed."""
+    if page != PAGE:
         return
     presets = read_presets(Path(app.env.doc2path(PAGE)).read_text(encoding="utf-8"))
-    code = fingerprint(Path(plain.__file__).parent, Path(python.__file__).parent)
-    catalogue = as_json(python.catalogue() | {"presets": presets, "code": code})
-    folder = Path(app.outdir, "_static", "playground", "built")
-    last = folder / "catalogue.json"  # so that it stands for all the others
-    if last.exists() and last.read_text(encoding="utf-8") == catalogue:
-        return
+    stills = {name: still(scene) for name, scene in presets.items()}
+    if runtime.available(app):
+        publish(Path(app.outdir, "_static", "playground", "built"), presets, stills)
+    opening, experiments = PLACE.split(context["body"])
+    pictures = map(thumbnails, stills.values())
+    experiments = PRESET.sub(lambda _: next(pictures), experiments)
+    experiments, end, rest = experiments.rpartition("</section>")
+    parts = context | {"experiments": experiments}
+    playground = app.builder.templates.render("playground.html", parts)
+    context["body"] = opening + playground + end + rest
+    context["display_toc"] = False  # the playground has a menu, and needs the room
+    for name in STYLES:
+        app.add_css_file(f"playground/{name}.css", priority=900)
+
+
+def publish(folder: Path, presets: dict[str, Any], stills: dict[str, Any]) -> None:
+    files = {
+        "catalogue": python.catalogue() | {"presets": presets},
+        "sources": python.sources(),
+        **{f"stills/{name}": each for name, each in stills.items()},
+    }
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "stills").mkdir(parents=True)
-    for name, scene in presets.items():
-        (folder / "stills" / f"{name}.json").write_text(as_json(still(scene)), "utf-8")
-    (folder / "sources.json").write_text(as_json(python.sources()), "utf-8")
-    last.write_text(catalogue, "utf-8")
-
-
-def as_json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
+    for name, value in files.items():
+        text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+        (folder / f"{name}.json").write_text(text, "utf-8")
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", insert)
-    app.connect("build-finished", publish)
+    app.connect("html-page-context", insert, priority=950)  # after `layout` drops styles

@@ -1,6 +1,6 @@
 // Reads the files that _ext/lecturebook/playground.py wrote during the build.
 
-/** @import { Catalogue, Values, Control } from "./types.d.ts" */
+/** @import { Catalogue, Choice, Control, Values } from "./types.d.ts" */
 
 /** @param {string} name */
 export async function built(name) {
@@ -21,4 +21,13 @@ export function defaults(controls) {
   return Object.fromEntries(
     Object.entries(controls).map(([name, control]) => [name, control.default]),
   );
+}
+
+/**
+ * Returns a learner with its default settings.
+ * @param {string} learner
+ * @returns {Choice}
+ */
+export function choiceOf(learner) {
+  return { learner, settings: defaults(catalogue.learners[learner].controls) };
 }

@@ -1,10 +1,10 @@
-// Shows how good a model is: its errors, ROC curve, confusion matrix and learning curve.
+// The ROC curve, and the errors during training. With no model, each is an empty frame.
 
 /** @import { Judged, Picture } from "./types.d.ts" */
 
 import { pathThrough, shape } from "./drawing.js";
 
-const [LEFT, TOP, WIDTH, HEIGHT] = [44, 8, 160, 140];
+const [LEFT, TOP, WIDTH, HEIGHT] = [42, 8, 164, 140];
 
 /** @typedef {{title: string, ticks: [share: number, label: string][]}} Axis */
 
@@ -50,48 +50,52 @@ function chart(svg, across, up, marks) {
 }
 
 /**
- * @param {boolean} tested
+ * @param {string[]} names Of the training curve, and of the test curve if there is one.
  * @param {number} top
  */
-function legend(tested, top) {
-  return ["training", "test"].slice(0, tested ? 2 : 1).flatMap((kind, row) => {
-    const [x, y] = [LEFT + WIDTH - 76, top + 14 * row];
+function legend(names, top) {
+  return names.flatMap((name, row) => {
+    const [x, y] = [LEFT + WIDTH - 82, top + 14 * row];
     return [
-      shape("path", { class: kind, d: `M${x} ${y}h22` }),
-      shape("text", { x: x + 27, y: y + 4 }, kind),
+      shape("path", { class: row ? "test" : "training", d: `M${x} ${y}h21` }),
+      shape("text", { x: x + 26, y: y + 4 }, name),
     ];
   });
 }
 
 /**
  * @param {HTMLElement} figure
- * @param {Judged} training
+ * @param {Judged | undefined} training
  * @param {Judged | null | undefined} test
+ * @param {string} name Of the test points.
  */
-function showRoc(figure, training, test) {
-  const { area, outcomes } = test ?? training;
-  const [TP, FP, FN, TN] = outcomes;
-  const rates = [FP / (FP + TN), TP / (TP + FN)];
-  const [cx, cy] = onChart(rates);
-  /** @type {Axis["ticks"]} */
-  const ticks = [0, 0.5, 1].map((share) => [share, String(share)]);
+export function showRoc(figure, training, test, name) {
   const svg = one(figure, "svg", SVGElement);
-  chart(
-    svg,
-    { title: "False positive rate", ticks },
-    { title: "True positive rate", ticks },
-    [
+  const diagonal = [0, 1].map((share) => [share, share]);
+  const marks = [curve("chance", diagonal)];
+  let caption = "ROC curve";
+  svg.ariaLabel = "There is no ROC curve yet.";
+  if (training) {
+    const { area, outcomes } = test ?? training;
+    const [TP, FP, FN, TN] = outcomes;
+    const rates = [FP / (FP + TN), TP / (TP + FN)];
+    const [cx, cy] = onChart(rates);
+    marks.push(
       curve("training", training.roc),
       curve("test", test?.roc ?? []),
       shape("circle", { cx, cy, r: 4.5 }),
-      ...legend(Boolean(test), TOP + HEIGHT - 26),
-    ],
-  );
-  const caption = `ROC curve: ${test ? "test" : "training"} AUC ${area.toFixed(3)}`;
+      ...legend(test ? ["training", name] : ["training"], TOP + HEIGHT - 26),
+    );
+    caption = `ROC (${test ? name : "training"} AUC ${area.toFixed(3)})`;
+    svg.ariaLabel =
+      `ROC curve. At the threshold, the false positive rate is ${percent(rates[0])}, ` +
+      `and the true positive rate is ${percent(rates[1])}.`;
+  }
+  /** @type {Axis["ticks"]} */
+  const ticks = [0, 0.5, 1].map((share) => [share, String(share)]);
+  const across = { title: "False positive rate", ticks };
+  chart(svg, across, { title: "True positive rate", ticks }, marks);
   one(figure, "figcaption", HTMLElement).textContent = caption;
-  svg.ariaLabel =
-    `ROC curve. At the threshold, the false positive rate is ${percent(rates[0])}, ` +
-    `and the true positive rate is ${percent(rates[1])}.`;
 }
 
 /**
@@ -100,8 +104,13 @@ function showRoc(figure, training, test) {
  * @param {number} shown The step that the plot shows.
  * @param {string} name Of a step.
  */
-function showCurve(figure, rows, shown, name) {
-  const [first, last] = [rows[0][0], rows[rows.length - 1][0]];
+export function showCurve(figure, rows, shown, name) {
+  const svg = one(figure, "svg", SVGElement);
+  if (rows.length < 2) {
+    svg.ariaLabel = "There is no curve of the error during training.";
+    return chart(svg, { title: name, ticks: [] }, { title: "Error, %", ticks: [] }, []);
+  }
+  const [[first, atFirst], [last, atLast]] = [rows[0], rows[rows.length - 1]];
   const logarithmic = last > 20;
   /** @param {number} step */
   const along = (step) =>
@@ -111,69 +120,24 @@ function showCurve(figure, rows, shown, name) {
   const worst = Math.max(...rows.flatMap(([, training, test = 0]) => [training, test]));
   const top = Math.min(1, 0.2 * Math.ceil(worst / 0.2 + 0.3));
   const between = [10, 100, 1000].filter((step) => logarithmic && along(step) < 0.82);
-  const tested = rows[0].length > 2;
-  const now = Math.min(1, Math.max(0, along(shown) || 0));
-  const svg = one(figure, "svg", SVGElement);
-  chart(
-    svg,
-    {
-      title: logarithmic ? `${name} (log scale)` : name,
-      ticks: [first, ...between, last].map((step) => [along(step), String(step)]),
-    },
-    {
-      title: "Error, %",
-      ticks: [0, 0.5, 1].map((share) => [share, (100 * share * top).toFixed(0)]),
-    },
-    [
-      curve(
-        "now",
-        [0, 1].map((y) => [now, y]),
-      ),
-      curve(
-        "training",
-        rows.map(([step, error]) => [along(step), error / top]),
-      ),
-      curve(
-        "test",
-        tested ? rows.map(([step, , error = 0]) => [along(step), error / top]) : [],
-      ),
-      ...legend(tested, TOP + 12),
-    ],
-  );
-  svg.ariaLabel =
-    `Error during training. The training error goes from ${percent(rows[0][1])} ` +
-    `to ${percent(rows[rows.length - 1][1])}.`;
-}
-
-/**
- * @param {HTMLElement} side
- * @param {Picture} picture
- * @param {{stepName: string, folded: boolean, costed: boolean}} context
- */
-export function showResults(side, picture, { stepName, folded, costed }) {
-  const { training, test, curve: rows, step = 0 } = picture;
-  /** @param {string} selector */
-  const part = (selector) => one(side, selector, HTMLElement);
-  part(".pg-training").textContent = training ? percent(training.error) : "–";
-  part(".pg-test-name").textContent = folded ? "Cross-validation error" : "Test error";
-  part(".pg-test").textContent = test ? percent(test.error) : "–";
-  part(".pg-loss").textContent = test ? test.loss.toFixed(3) : "–";
-  part("div:has(> .pg-loss)").hidden = !costed;
-  part(".pg-results").hidden = !training;
-  if (!training) return;
-
-  showRoc(part(".pg-roc"), training, test);
-  part(".pg-curve").hidden = !rows;
-  if (rows) showCurve(part(".pg-curve"), rows, step, stepName);
-  const [TP, FP, FN, TN] = (test ?? training).outcomes;
-  all(side, ".pg-confusion b", HTMLElement).forEach((cell, at) => {
-    cell.textContent = String([TN, FN, FP, TP][at]);
+  /** @type {Axis} */
+  const across = {
+    title: logarithmic ? `${name} (log scale)` : name,
+    ticks: [first, ...between, last].map((step) => [along(step), String(step)]),
+  };
+  /** @type {Axis} */
+  const up = {
+    title: "Error, %",
+    ticks: [0, 0.5, 1].map((share) => [share, (100 * share * top).toFixed(0)]),
+  };
+  const now = [0, 1].map((y) => [Math.min(1, Math.max(0, along(shown) || 0)), y]);
+  const names = ["training", "test"].slice(0, rows[0].length - 1);
+  const errors = names.map((kind, at) => {
+    const corners = rows.map((row) => [along(row[0]), (row[at + 1] ?? 0) / top]);
+    return curve(kind, corners);
   });
-  const source = test
-    ? folded
-      ? "cross-validation"
-      : "test points"
-    : "training points";
-  const tied = [TP, FP].some((count) => count % 1) ? ". A tie counts as half." : "";
-  part(".pg-confusion caption").textContent = `Confusion matrix: ${source}${tied}`;
+  chart(svg, across, up, [curve("now", now), ...errors, ...legend(names, TOP + 12)]);
+  svg.ariaLabel =
+    `Error during training. The training error goes from ${percent(atFirst)} ` +
+    `to ${percent(atLast)}.`;
 }

@@ -1,6 +1,8 @@
 // Lets the reader edit a learner's files. Each side has its own edits, which are kept in
 // the browser's storage and are never part of a link.
 
+/** @import { Learner } from "./types.d.ts" */
+
 import { built } from "./built.js";
 
 /** @typedef {ReturnType<typeof import("../python/editor.js").createEditor>} Editor */
@@ -17,6 +19,7 @@ export class Code {
   runs = 0;
   /** @type {string[]} */
   #files = [];
+  #function = "";
   /** @type {Map<string, string | null>} What the reader has typed; null if unchanged. */
   #drafts = new Map();
   /** @type {Map<string, string | null>} What was there at the last Run. */
@@ -48,9 +51,10 @@ export class Code {
     return `playground:${this.side}:${file}`;
   }
 
-  /** @param {string[]} files Those of the chosen learner. */
-  setFiles(files) {
+  /** @param {Learner} learner */
+  setLearner({ files, function: name }) {
     this.#files = files;
+    this.#function = name;
     for (const file of files.filter((file) => !this.#drafts.has(file))) {
       this.#drafts.set(file, recall(this.#key(file)));
       this.#applied.set(file, recall(this.#key(file)));
@@ -104,6 +108,10 @@ export class Code {
   async #showFile() {
     await this.#prepare([this.menu.value]);
     for (const [file, { box }] of this.#editors) box.hidden = file !== this.menu.value;
+    const editor = this.#editors.get(this.menu.value)?.editor;
+    const start = editor?.code.indexOf(`\ndef ${this.#function}(`) ?? -1;
+    if (this.#function && start >= 0) editor?.reveal(start + 1);
+    if (editor) this.#function = ""; // from now on, the reader chooses the place
   }
 
   /**
@@ -127,7 +135,7 @@ export class Code {
         this.#editors.set(file, { box, editor });
       }
       this.status.textContent ||=
-        "Change the code, and press Run. The last file shows which functions are called.";
+        "Change the code, and press Run. The last file in the menu calls the others.";
       return true;
     } catch {
       this.status.textContent =

@@ -12,8 +12,9 @@ const written = (value) => String(value).replace("-", "−");
 function field({ label, values, names }, onChange) {
   const last = String(values.length - 1);
   const input = names
-    ? make("select", {}, ...names.map((name, at) => new Option(name, String(at))))
+    ? document.createElement("select")
     : make("input", { type: "range", min: "0", max: last });
+  input.append(...(names ?? []).map((name, at) => new Option(name, String(at))));
   input.ariaLabel = label;
   input.addEventListener("input", () => onChange(values[Number(input.value)]));
   const shown = make("b", { ariaHidden: "true" });

@@ -1,8 +1,4 @@
-// Small parts of drawings: SVG elements, paths, and a square of scores as colours or lines.
-
-/** @import { Place } from "./types.d.ts" */
-
-import { contours } from "../../runtime/contours.js";
+// Small parts of drawings: SVG elements, paths, and the shading of a model's outputs.
 
 // The two classes' colours in lecturelib/figures/style.py.
 const NEGATIVE = [0, 114, 178];
@@ -28,49 +24,20 @@ export function pathThrough(corners) {
     .join("");
 }
 
-/** @param {string} field */
-export function unpack(field) {
-  const bytes = Uint8Array.from(atob(field), (each) => each.charCodeAt(0));
-  return new Float32Array(bytes.buffer);
-}
-
 /**
  * Colours each place by its predicted class, more strongly far from the threshold.
- * @param {HTMLCanvasElement} canvas
- * @param {Float32Array} scores
+ * @param {HTMLCanvasElement} canvas It gets one pixel for each place.
+ * @param {string} shading
  * @param {number} strength From 0 to 1.
  */
-export function shade(canvas, scores, strength) {
-  canvas.width = canvas.height = Math.sqrt(scores.length);
-  if (!scores.length) return;
+export function shade(canvas, shading, strength) {
+  const shades = Int8Array.from(atob(shading), (each) => each.charCodeAt(0));
+  canvas.width = canvas.height = Math.sqrt(shades.length);
+  if (!shades.length) return;
   const image = new ImageData(canvas.width, canvas.height);
-  scores.forEach((score, at) => {
-    image.data.set(score > 0 ? POSITIVE : NEGATIVE, 4 * at);
-    image.data[4 * at + 3] = 255 * strength * Math.tanh(Math.abs(score) / 2);
+  shades.forEach((value, at) => {
+    image.data.set(value > 0 ? POSITIVE : NEGATIVE, 4 * at);
+    image.data[4 * at + 3] = 2 * strength * Math.abs(value);
   });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
-}
-
-/**
- * Returns the path along which the scores cross a level, in a square of the given width.
- * @param {Float32Array} scores
- * @param {number} level
- * @param {number} width
- */
-export function contour(scores, level, width) {
-  const size = Math.sqrt(scores.length);
-  const { coordinates } = contours()
-    .size([size, size])
-    .contour([...scores], level);
-  // Each outline is closed along the square's edge, where there is no boundary.
-  /** @type {Place[][]} */
-  const pieces = [];
-  for (const outline of coordinates.flat()) {
-    pieces.push([]);
-    for (const [x, y] of outline) {
-      if (Math.min(x, y) <= 0 || Math.max(x, y) >= size) pieces.push([]);
-      else pieces.at(-1)?.push([(x * width) / size, (y * width) / size]);
-    }
-  }
-  return pieces.map(pathThrough).join("");
 }

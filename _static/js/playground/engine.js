@@ -23,10 +23,12 @@ export class Engine {
     this.stop.addEventListener("click", () => this.#python.stop());
   }
 
+  /** Resolves when Python can take jobs. The first call downloads it. */
   async start() {
     this.wanted = true;
     try {
       await this.#python.start();
+      if (this.#loading) await this.#python.call(MODULE, "ready");
     } finally {
       if (this.#loading) {
         this.#loading = false;

@@ -14,10 +14,12 @@ import { catalogue } from "./built.js";
  *   The changes of one gesture are undone together.
  * @property {(place: Place | null, asked: boolean) => void} inspect
  *   `asked` is false when the pointer is only passing over.
+ * @property {(plot: Plot, place: Place | null) => void} showCursor The keyboard's.
  * @property {(words: string) => void} speak For a screen reader.
  */
 
 const REACH = { mouse: 9, finger: 16 }; // pixels from a point that still pick it
+const ON_POINT = 7; // pixels; a click that is further from every point adds a new one
 const SLIP = 4; // pixels that a click may move before it is a drag
 /** @type {Record<string, Place>} */
 const ARROWS = {
@@ -102,7 +104,7 @@ export function followPointer(plot, board) {
     const at = board.tool() === "inspect" ? -1 : pointUnder(event);
     press = { from: event, at, start: board.points()[at], moved: false };
     element.setPointerCapture(event.pointerId);
-    plot.showCursor(null);
+    board.showCursor(plot, null);
   });
   // A finger that lands on a point drags it. Anywhere else, it may scroll the page.
   element.addEventListener(
@@ -122,17 +124,20 @@ export function followPointer(plot, board) {
     const { from, at, start } = press;
     press.moved ||=
       Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY) > SLIP;
+    if (board.tool() === "inspect") return board.inspect(snapped(place), false);
     if (!press.moved || !start || at >= board.points().length) return;
     const origin = plot.placeOf(from);
     const to = snapped([0, 1].map((j) => start[j] + place[j] - origin[j]));
-    board.inspect(null, false);
     board.change(board.points().with(at, [...to, start[2]]), press);
   });
   element.addEventListener("pointerup", (event) => {
     if (!event.isPrimary || !press) return;
     const { moved, at } = press;
     press = null;
-    if (!moved) use(board, board.tool(), snapped(plot.placeOf(event)), at);
+    if (moved) return;
+    const [tool, place] = [board.tool(), snapped(plot.placeOf(event))];
+    const hit = tool === "delete" ? at : nearest(plot, board.points(), place, ON_POINT);
+    use(board, tool, place, hit);
   });
   element.addEventListener("pointercancel", () => {
     press = null;
@@ -198,10 +203,10 @@ export function followKeys(plot, board) {
       use(board, board.points()[at][2] ? "negative" : "positive", cursor, at);
     else return;
     event.preventDefault();
-    plot.showCursor(cursor);
+    board.showCursor(plot, cursor);
   });
   element.addEventListener("focus", () => {
-    if (element.matches(":focus-visible")) plot.showCursor(cursor);
+    if (element.matches(":focus-visible")) board.showCursor(plot, cursor);
   });
-  element.addEventListener("blur", () => plot.showCursor(null));
+  element.addEventListener("blur", () => board.showCursor(plot, null));
 }

@@ -1,19 +1,22 @@
 // Connects the playground's own controls, and the page's address, to the stage.
 
-/** @import { Board } from "./gestures.js" */
-
-import { catalogue, defaults } from "./built.js";
+import { connectBoard } from "./board.js";
+import { catalogue, choiceOf } from "./built.js";
 import { addControls } from "./controls.js";
 import { Engine } from "./engine.js";
-import { followKeys, followPointer } from "./gestures.js";
 import { BadLink, readLink, writeLink } from "./link.js";
 import { Stage } from "./stage.js";
-import { aboutTheData } from "./words.js";
+import { aboutTheData, nameOfData } from "./words.js";
+
+const WIDE = 896; // pixels, as in page.css
+const NO_STORY =
+  "Choose a data set, or place points of both classes in the plot. " +
+  "Then choose a learner, and change its hyperparameters.";
 
 const root = one(document, ".ll-playground", HTMLElement);
 /** @param {string} selector */
 const part = (selector) => one(root, selector, HTMLElement);
-const menu = one(root, ".pg-experiment select", HTMLSelectElement);
+const menu = one(root, ".pg-experiment", HTMLSelectElement);
 const sections = all(document, "section[data-experiment]", HTMLElement);
 
 const engine = new Engine(part(".pg-status"));
@@ -30,7 +33,9 @@ function show() {
   part(".pg-tested").textContent = aboutTheData(scene, points);
   part(".pg-compare").ariaPressed = String(scene.sides.length > 1);
   part(".pg-undo").ariaDisabled = String(!earlier.length);
+  part(".pg-data summary span").textContent = nameOfData(scene, points);
   part(".pg-desk").hidden = false;
+  root.classList.remove("pg-coming");
   // The address follows the scene, so a reload loses nothing. Browsers limit how often.
   clearTimeout(addressTimer);
   if (engine.wanted || earlier.length) addressTimer = setTimeout(writeAddress, 300);
@@ -47,7 +52,9 @@ function showStory(experiment) {
   if (story.dataset.shown === experiment) return;
   story.dataset.shown = experiment;
   const section = sections.find((each) => each.dataset.experiment === experiment);
-  const text = section ? all(section, "p:not(.pg-open)", HTMLElement) : [];
+  const text = section
+    ? all(section, "p:not(.pg-open)", HTMLElement)
+    : [make("p", {}, NO_STORY)];
   story.replaceChildren(...text.map((each) => each.cloneNode(true)));
 }
 
@@ -88,8 +95,7 @@ menu.addEventListener("input", () => {
 
 part(".pg-compare").addEventListener("click", () => {
   const [a, b] = stage.scene.sides;
-  const learner = a.learner === "svm" ? "tree" : "svm";
-  const other = { learner, settings: defaults(catalogue.learners[learner].controls) };
+  const other = choiceOf(a.learner === "svm" ? "tree" : "svm");
   stage.change({ sides: b ? [a] : [a, other] });
 });
 part(".pg-share").addEventListener("click", async () => {
@@ -103,53 +109,9 @@ part(".pg-share").addEventListener("click", async () => {
     engine.say("The link could not be copied. Copy it from the browser’s address bar.");
   }
 });
-part(".pg-clear").addEventListener("click", () => {
-  const options = { ...stage.scene.options, data: "own" };
-  stage.change({ experiment: "", options, points: null });
-});
-part(".pg-undo").addEventListener("click", () => stage.undo());
-root.addEventListener("keydown", (event) => {
-  const undo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
-  if (
-    !undo ||
-    !(event.target instanceof Element) ||
-    event.target.closest(".pg-editors")
-  )
-    return;
-  event.preventDefault();
-  stage.undo();
-});
-const working = one(root, ".pg-show-working", HTMLInputElement);
-working.addEventListener("input", () => {
-  for (const side of stage.sides) side.showWorking(working.checked);
-});
-
-/** @type {Board} */
-const board = {
-  points: () => stage.points,
-  tool: () => one(root, ".pg-tools :checked", HTMLInputElement).value,
-  change(points, gesture) {
-    if (points.length <= catalogue.mostPoints) stage.change({ points }, gesture);
-    else engine.say(`The playground holds at most ${catalogue.mostPoints} points.`);
-  },
-  inspect(place, asked) {
-    if (!asked && !engine.wanted) return; // a passing pointer downloads nothing
-    for (const side of stage.sides) {
-      side.element
-        .querySelector(".pg-inspected")
-        ?.setAttribute("aria-live", asked ? "polite" : "off");
-      if (asked) side.plot.showCursor(place);
-      side.inspect(place);
-    }
-  },
-  speak(words) {
-    part(".pg-spoken").textContent = words;
-  },
-};
-for (const { plot } of stage.sides) {
-  followPointer(plot, board);
-  followKeys(plot, board);
-}
+connectBoard(root, stage, engine);
+// Beside the plots there is room for the data's controls. Above them, they start folded.
+one(root, ".pg-data", HTMLDetailsElement).open = root.clientWidth >= WIDE;
 
 addEventListener("hashchange", openAddress);
 if (!openAddress()) stage.open(stage.scene);

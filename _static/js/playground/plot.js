@@ -1,9 +1,9 @@
 // Draws the plane: the points, the model's regions and boundary, and its working.
 
-/** @import { Line, Picture, Place, Point } from "./types.d.ts" */
+/** @import { Inspected, Line, Picture, Place, Point, Working } from "./types.d.ts" */
 
 import { catalogue } from "./built.js";
-import { contour, pathThrough, shade, shape, unpack } from "./drawing.js";
+import { pathThrough, shade, shape } from "./drawing.js";
 
 const WIDTH = 480; // in the units of the SVG
 const { edge } = catalogue;
@@ -12,20 +12,31 @@ const { edge } = catalogue;
 const onPlot = ([x1, x2]) => [x1, -x2].map((x) => ((x + edge) * WIDTH) / (2 * edge));
 
 /**
+ * @param {Point} point
+ * @param {number} r
+ */
+function circle(point, r) {
+  const [x, y] = onPlot(point);
+  return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+}
+
+/**
  * Returns the path of a disc for a negative point, or of a triangle for a positive one.
  * @param {Point} point
  * @param {number} r
  */
 function marker(point, r) {
+  if (!point[2]) return circle(point, r);
   const [x, y] = onPlot(point);
-  if (!point[2])
-    return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
-  return `M${x} ${y - 1.4 * r}l${1.25 * r} ${2.2 * r}h${-2.5 * r}z`;
+  return `M${x} ${y - 1.45 * r}l${1.25 * r} ${2.2 * r}h${-2.5 * r}z`;
 }
+
+/** @param {Place[][]} lines */
+const pathOf = (lines) => lines.map((line) => pathThrough(line.map(onPlot))).join("");
 
 /** @param {Line} line */
 const drawLine = ([kind, places]) =>
-  shape("path", { class: kind, d: pathThrough(places.map(onPlot)) });
+  shape("path", { class: kind, d: pathOf([places]) });
 
 function axes() {
   const parts = [];
@@ -48,8 +59,8 @@ function axes() {
 export class Plot {
   /** @type {Point[]} */
   #points = [];
-  /** @type {number[]} */
-  #sizes = [];
+  /** @type {Working | undefined} */
+  #working;
   /** @type {Point[]} */
   #test = [];
 
@@ -81,7 +92,6 @@ export class Plot {
    * @param {Point[]} test
    */
   showPoints(points, test) {
-    if (points.length !== this.#points.length) this.#sizes = [];
     this.#points = points;
     this.#drawPoints();
     if (test === this.#test) return;
@@ -94,43 +104,53 @@ export class Plot {
 
   /** Touches only the markers that have changed, which in a drag is one. */
   #drawPoints() {
-    const group = this.#part(".pg-points");
-    while (group.children.length > this.#points.length) group.lastChild?.remove();
-    this.#points.forEach((point, at) => {
-      const area = Math.min(12, Math.max(0.2, this.#sizes[at] ?? 1));
+    const [group, points] = [this.#part(".pg-points"), this.#points];
+    // The working may be that of a model with more or fewer points.
+    const { sizes = [], rings = [] } = this.#working ?? {};
+    const [sized, ringed] = [sizes, rings].map(({ length }) => length === points.length);
+    while (group.children.length > points.length) group.lastChild?.remove();
+    points.forEach((point, at) => {
+      const area = sized ? Math.min(12, Math.max(0.25, sizes[at])) : 1;
       const d = marker(point, 5 * Math.sqrt(area));
       const element = group.children[at] ?? group.appendChild(shape("path", {}));
       if (element.getAttribute("d") === d) return;
       element.setAttribute("d", d);
       element.setAttribute("class", point[2] ? "positive" : "negative");
     });
+    const around = points.map((point, at) => (ringed && rings[at] ? circle(point, 10) : ""));
+    this.#setPath(".pg-rings", around.join(""));
+  }
+
+  /**
+   * @param {string} selector
+   * @param {string} d
+   */
+  #setPath(selector, d) {
+    const path = this.#part(selector);
+    if (path.getAttribute("d") !== d) path.setAttribute("d", d);
   }
 
   /**
    * @param {Picture} picture
    * @param {boolean} withWorking
    */
-  showModel({ field = "", levels = [], working }, withWorking) {
-    const scores = unpack(field);
-    const { lines = [], rings = [], sizes = [] } = (withWorking && working) || {};
-    /** @param {number} level */
-    const at = (level) => (scores.length ? contour(scores, level, WIDTH) : "");
-    shade(one(this.element, "canvas", HTMLCanvasElement), scores, 0.3);
-    this.#part(".pg-boundary").setAttribute("d", at(0));
-    this.#part(".pg-levels").setAttribute(
-      "d",
-      withWorking ? levels.map(at).join("") : "",
-    );
-    this.#part(".pg-lines").replaceChildren(...lines.map(drawLine));
-    this.#part(".pg-rings").replaceChildren(
-      ...rings.map(onPlot).map(([cx, cy]) => shape("circle", { cx, cy, r: 9.5 })),
-    );
-    this.#sizes = sizes.length === this.#points.length ? sizes : [];
+  showModel({ regions, working }, withWorking) {
+    const { shading = "", boundary = [], dashed = [] } = regions ?? {};
+    const canvas = one(this.element, "canvas", HTMLCanvasElement);
+    shade(canvas, shading, 0.27);
+    // The centres of the outer pixels belong on the plot's edge.
+    canvas.style.scale = String(canvas.width / (canvas.width - 1));
+    this.#part(".pg-boundary").setAttribute("d", pathOf(boundary));
+    this.#setPath(".pg-dashed", withWorking ? pathOf(dashed) : "");
+    this.#working = withWorking ? working : undefined;
+    this.#part(".pg-lines").replaceChildren(...(this.#working?.lines ?? []).map(drawLine));
     this.#drawPoints();
   }
 
-  /** @param {Line[]} lines */
-  showProbe(lines) {
+  /** @param {Inspected | null} answer */
+  showProbe(answer) {
+    /** @type {Line[]} */
+    const lines = answer ? [...answer.lines, ["place", [answer.place, answer.place]]] : [];
     this.#part(".pg-probe").replaceChildren(...lines.map(drawLine));
   }
 

@@ -6,32 +6,32 @@
 export class Probe {
   /** @type {Place | null} */
   place = null;
-  /** @type {[Job, Place, boolean] | null} */
+  /** @type {[Job, Place] | null} */
   #next = null;
   #asking = false;
   #engine;
+  #isIdle;
   #onAnswer;
 
   /**
    * @param {Engine} engine
+   * @param {() => boolean} isIdle Whether Python has no job in hand for this side.
    * @param {(answer: Inspected | null) => void} onAnswer
    */
-  constructor(engine, onAnswer) {
+  constructor(engine, isIdle, onAnswer) {
     this.#engine = engine;
+    this.#isIdle = isIdle;
     this.#onAnswer = onAnswer;
   }
 
-  /**
-   * @param {Job | null} job That of the model on show, if there is one.
-   * @param {boolean} still Whether its picture came from the build.
-   */
-  async ask(job, still) {
-    this.#next = job && this.place && [job, this.place, still];
+  /** @param {Job | null} job That of the model on show, if there is one. */
+  async ask(job) {
+    this.#next = job && this.place && [job, this.place];
     if (!this.#next) this.#onAnswer(null);
     if (this.#asking) return;
     this.#asking = true;
     while (this.#next) {
-      const question = this.#next;
+      const question = [...this.#next, this.#isIdle()];
       this.#next = null;
       // Edited code may fail here. The runner reports such failures, so this need not.
       const answer = await this.#engine.call("inspect", question).catch(() => null);

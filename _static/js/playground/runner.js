@@ -52,12 +52,16 @@ export class Runner {
   async #work() {
     this.#running = true;
     while (this.#next) {
-      const job = this.#next;
-      this.#next = null;
+      let job = this.#next;
       this.#cancelled = false;
       try {
+        await this.#engine.start(); // newer jobs may come meanwhile
+        if (!this.#next) break;
+        [job, this.#next, this.#cancelled] = [this.#next, null, false];
         await this.#do(job);
       } catch (error) {
+        if (this.#cancelled && !this.#next) break;
+        job = this.#next ?? job;
         this.#next = null; // after Stop, it would only start the same loop again
         const problem =
           error instanceof Stopped

@@ -17,6 +17,7 @@ const NOTHING = { training: [], test: [] };
 const sampleOf = ({ options }) => DRAWING.map((name) => options[name]).join();
 
 export class Stage {
+  scene = Object.values(catalogue.presets)[0];
   /** @type {Point[]} The training points on show. */
   points = [];
   /** @type {Scene[]} */
@@ -37,7 +38,6 @@ export class Stage {
   constructor(root, engine, onShow) {
     this.#engine = engine;
     this.#onShow = onShow;
-    [this.scene] = Object.values(catalogue.presets);
     this.holder = one(root, ".pg-sides", HTMLElement);
     const { content } = one(root, ".pg-side-template", HTMLTemplateElement);
     this.sides = SIDES.map((name, at) => {
@@ -106,10 +106,11 @@ export class Stage {
     // Until Python has drawn a data set's points, the old ones stay.
     this.points = points ?? drawn?.training ?? this.points;
     const test = options.test === "new" ? (drawn ?? NOTHING).test : NOTHING.test;
-    this.sides.forEach((side, at) => {
-      if (!sides[at]) return side.remove();
+    for (const side of this.sides.slice(sides.length)) side.remove();
+    sides.forEach((choice, at) => {
+      const side = this.sides[at];
       if (!side.element.isConnected) this.holder.append(side.element);
-      const task = { ...sides[at], options, points: this.points };
+      const task = { ...choice, options, points: this.points };
       side.show(task, test, stills[at], Boolean(points ?? drawn));
     });
     this.#onShow();

@@ -20,6 +20,8 @@ export interface Learner {
   title: string;
   controls: Record<string, Control>;
   files: string[];
+  /** The function in the first file at which the editor opens. */
+  function: string;
   /** The name of a step of training, or "". */
   step: string;
 }
@@ -53,10 +55,14 @@ export interface Drawn {
   test: Point[];
 }
 
-export interface Job extends Choice {
-  side: string;
+/** One side's part of a scene. */
+export interface Task extends Choice {
   options: Values;
   points: Point[];
+}
+
+export interface Job extends Task {
+  side: string;
   /** The text of each edited file. */
   edits: Record<string, string>;
   /** Counts the presses of Run, so that each one trains again. */
@@ -76,9 +82,17 @@ export interface Judged {
 export interface Working {
   note: string;
   lines: Line[];
-  rings: Place[];
+  /** These two have an entry for each training point, or none. */
+  rings: boolean[];
   sizes: number[];
-  parts: [name: string, field: string][];
+  parts: [name: string, shading: string][];
+}
+
+export interface Regions {
+  /** A square of signed bytes in base 64, whose corners are those of the plot. */
+  shading: string;
+  boundary: Place[][];
+  dashed: Place[][];
 }
 
 /** What is known of one side's model. Python sends it a few fields at a time. */
@@ -86,9 +100,7 @@ export interface Picture {
   step?: number;
   /** The steps that can be shown, once training has ended. */
   steps?: number[] | null;
-  /** A square of 32-bit scores in base 64. The boundary is at 0. */
-  field?: string;
-  levels?: number[];
+  regions?: Regions;
   working?: Working;
   remark?: string;
   training?: Judged;
@@ -102,6 +114,7 @@ export interface Picture {
 }
 
 export interface Inspected {
+  place: Place;
   note: string;
   lines: Line[];
 }

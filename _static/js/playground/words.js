@@ -1,8 +1,22 @@
-// The sentences that say what the errors are measured on.
+// The sentences that say what the points are, and what the errors are measured on.
 
-/** @import { Point, Scene } from "./types.d.ts" */
+/** @import { Point, Scene, Value } from "./types.d.ts" */
 
 import { catalogue } from "./built.js";
+
+/** @param {Value} data */
+function titleOf(data) {
+  const { names, values } = catalogue.options.data;
+  return names?.[values.indexOf(data)];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Point[]} points Its training points.
+ */
+export function nameOfData({ options }, points) {
+  return `${titleOf(options.data)} (${points.length})`;
+}
 
 /** @param {Point[]} points */
 function counts(points) {
@@ -23,9 +37,7 @@ function testing({ options, points }) {
     "predicted by a model that was trained without it. With few points, this estimate is rough.";
   if (options.data === "own") return `Your own points have no test set. ${crossed}`;
   if (options.test === "folds") return crossed;
-  const { names, values } = catalogue.options.data;
-  const title = names?.[values.indexOf(options.data)];
-  const drawn = `${testPoints.toLocaleString("en")} new points of the data set “${title}”`;
+  const drawn = `${testPoints.toLocaleString("en")} new points of the data set “${titleOf(options.data)}”`;
   const noise = options.noise
     ? `, of which about ${options.noise}% have wrong labels`
     : "";
