@@ -60,4 +60,6 @@ def publish(folder: Path, presets: dict[str, Any], stills: dict[str, Any]) -> No
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", insert, priority=950)  # after `layout` drops styles
+    app.connect(
+        "html-page-context", insert, priority=950
+    )  # after `layout` drops styles

@@ -23,7 +23,9 @@ def thumbnails(still: dict[str, Any]) -> str:
     """Return the markup for a preset: a picture for each of its learners."""
     table = np.array(still["drawn"]["training"])
     points = "".join(
-        path(name, [f"M{place}{marker}" for place in places(table[table[:, 2] == y, :2])])
+        path(
+            name, [f"M{place}{marker}" for place in places(table[table[:, 2] == y, :2])]
+        )
         for y, (name, marker) in enumerate(MARKERS.items())
     )
     names = "AB" if len(still["pictures"]) > 1 else [""]

@@ -241,7 +241,8 @@ def test_it_needs_numpy_alone():
     program = """import sys, numpy.random
 before = set(sys.modules)
 import lecturelib.playground.page
-print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
+added = {name.split(".")[0] for name in set(sys.modules) - before}
+print(*added - sys.stdlib_module_names)
 """
     done = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True

@@ -5,16 +5,25 @@
 /** @param {Value} value */
 const written = (value) => String(value).replace("-", "−");
 
+/** @param {string[]} names */
+function menu(names) {
+  const select = document.createElement("select");
+  select.append(...names.map((name, at) => new Option(name, String(at))));
+  return select;
+}
+
+/** @param {number} stops */
+function slider(stops) {
+  const input = document.createElement("input");
+  return Object.assign(input, { type: "range", min: "0", max: String(stops - 1) });
+}
+
 /**
  * @param {Control} control
  * @param {(value: Value) => void} onChange
  */
 function field({ label, values, names }, onChange) {
-  const last = String(values.length - 1);
-  const input = names
-    ? document.createElement("select")
-    : make("input", { type: "range", min: "0", max: last });
-  input.append(...(names ?? []).map((name, at) => new Option(name, String(at))));
+  const input = names ? menu(names) : slider(values.length);
   input.ariaLabel = label;
   input.addEventListener("input", () => onChange(values[Number(input.value)]));
   const shown = make("b", { ariaHidden: "true" });

@@ -107,7 +107,9 @@ export class Plot {
     const [group, points] = [this.#part(".pg-points"), this.#points];
     // The working may be that of a model with more or fewer points.
     const { sizes = [], rings = [] } = this.#working ?? {};
-    const [sized, ringed] = [sizes, rings].map(({ length }) => length === points.length);
+    const [sized, ringed] = [sizes, rings].map(
+      ({ length }) => length === points.length,
+    );
     while (group.children.length > points.length) group.lastChild?.remove();
     points.forEach((point, at) => {
       const area = sized ? Math.min(12, Math.max(0.25, sizes[at])) : 1;
@@ -117,7 +119,9 @@ export class Plot {
       element.setAttribute("d", d);
       element.setAttribute("class", point[2] ? "positive" : "negative");
     });
-    const around = points.map((point, at) => (ringed && rings[at] ? circle(point, 10) : ""));
+    const around = points.map((point, at) =>
+      ringed && rings[at] ? circle(point, 10) : "",
+    );
     this.#setPath(".pg-rings", around.join(""));
   }
 
@@ -143,14 +147,18 @@ export class Plot {
     this.#part(".pg-boundary").setAttribute("d", pathOf(boundary));
     this.#setPath(".pg-dashed", withWorking ? pathOf(dashed) : "");
     this.#working = withWorking ? working : undefined;
-    this.#part(".pg-lines").replaceChildren(...(this.#working?.lines ?? []).map(drawLine));
+    this.#part(".pg-lines").replaceChildren(
+      ...(this.#working?.lines ?? []).map(drawLine),
+    );
     this.#drawPoints();
   }
 
   /** @param {Inspected | null} answer */
   showProbe(answer) {
     /** @type {Line[]} */
-    const lines = answer ? [...answer.lines, ["place", [answer.place, answer.place]]] : [];
+    const lines = answer
+      ? [...answer.lines, ["place", [answer.place, answer.place]]]
+      : [];
     this.#part(".pg-probe").replaceChildren(...lines.map(drawLine));
   }
 

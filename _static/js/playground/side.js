@@ -66,7 +66,9 @@ export class Side {
     this.view.plot.element.ariaLabel = `Plot of learner ${letter}`;
     for (const [learner, { title }] of Object.entries(catalogue.learners))
       this.menu.add(new Option(title, learner));
-    this.menu.addEventListener("input", () => this.#onChoose(choiceOf(this.menu.value)));
+    this.menu.addEventListener("input", () =>
+      this.#onChoose(choiceOf(this.menu.value)),
+    );
     const button = this.#part(".pg-open-code");
     button.addEventListener("click", () => {
       const open = this.element.classList.toggle("pg-editing");

@@ -62,7 +62,7 @@ SVM = Learner(
     },
     ["smo", "kernels", "svm"],
     "smo_steps",
-    step="SMO step",
+    step="Step",
     scale=MARGIN,
     grid=40,
     rows=2400,
