@@ -117,7 +117,7 @@ CONTROLS = {
     "test": Control(
         "Test on", {"new": "New points", "folds": "Cross-validation"}, "new", DRAWN
     ),
-    "cost": Control("Cost of a false negative", [0.25, 0.5, 1, 2, 4, 9, 19], 1),
+    "cost": Control("False negative cost", [0.25, 0.5, 1, 2, 4, 9, 19], 1),
 }
 
 

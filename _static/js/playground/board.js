@@ -9,10 +9,10 @@ import { followKeys, followPointer } from "./gestures.js";
 
 /** @type {Record<string, string>} */
 const HINTS = {
-  negative: "Click or tap the plot to add a negative point. Drag to move one.",
-  positive: "Click or tap the plot to add a positive point. Drag to move one.",
+  negative: "Click or tap to add a point. Drag to move one.",
+  positive: "Click or tap to add a point. Drag to move one.",
   delete: "Click or tap a point to delete it.",
-  inspect: "Click or tap any place to see the learner’s output there.",
+  inspect: "Click or tap a place to see the output there.",
 };
 
 /**

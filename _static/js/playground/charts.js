@@ -136,7 +136,8 @@ export function showCurve(figure, rows, shown, name) {
     const corners = rows.map((row) => [along(row[0]), (row[at + 1] ?? 0) / top]);
     return curve(kind, corners);
   });
-  chart(svg, across, up, [curve("now", now), ...errors, ...legend(names, TOP + 12)]);
+  const marks = [curve("now", shown < last ? now : []), ...errors];
+  chart(svg, across, up, [...marks, ...legend(names, TOP + 12)]);
   svg.ariaLabel =
     `Error during training. The training error goes from ${percent(atFirst)} ` +
     `to ${percent(atLast)}.`;

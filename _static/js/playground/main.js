@@ -81,11 +81,14 @@ function openAddress() {
 
 for (const section of sections) {
   const name = section.dataset.experiment ?? "";
-  const title = one(section, "h2", HTMLElement).firstChild?.textContent ?? "";
+  const title = one(section, "h2", HTMLElement).textContent.replace(/#$/, "");
   menu.add(new Option(title, name));
   const link = make("a", { href: `#${name}` }, "Open this experiment");
   link.ariaLabel = `Open this experiment: ${title}`;
   section.append(make("p", { className: "pg-open" }, link));
+  one(section, ".pg-thumbnails", HTMLElement).addEventListener("click", () =>
+    link.click(),
+  );
 }
 menu.addEventListener("input", () => {
   part(".pg-alert").textContent = "";
