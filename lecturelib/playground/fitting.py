@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lecturelib.plain.resampling import folds
 from lecturelib.playground.learner import CannotFit, Learner, Stage
 
-SLICE = 0.09  # seconds of training before there is a picture, or a chance to stop
+SLICE = 0.07  # seconds of training before there is a picture, or a chance to stop
 EVERY_STEP = 200  # after this many steps, only about one in each 1% more is kept
 FOLDS = 5
 
@@ -42,9 +42,9 @@ class Fit:
         self.known: dict[tuple[int, Any], NDArray] = {}
         self.held_out: NDArray | None = None
 
-    def advance(self) -> None:
-        """Train for about one slice of time."""
-        until = perf_counter() + SLICE
+    def advance(self, share: float = 1) -> None:
+        """Train for about this share of one slice of time."""
+        until = perf_counter() + share * SLICE
         for stage in self.coming:
             self.keep(stage)
             if perf_counter() > until:

@@ -71,12 +71,12 @@ def points(options: dict[str, Any]) -> dict[str, list]:
     return {"training": training[: options["n"]].tolist(), "test": test.tolist()}
 
 
-def work(job: dict[str, Any]) -> Iterator[Update | None]:
+def work(job: dict[str, Any], share: float = 1) -> Iterator[Update | None]:
     """Yield updates to one side's picture. None gives the page a chance to stop."""
     try:
         threshold, cost = job["settings"]["threshold"], job["options"]["cost"]
         view = View(threshold, cost, tested_on(job), job["step"])
-        yield from updates(fit_for(job), view)
+        yield from updates(fit_for(job), view, share)
     except CannotFit as reason:
         FITS.pop(job["side"], None)
         yield {"problem": str(reason)}
@@ -131,13 +131,14 @@ def inspect(job: dict[str, Any], place: list[float], idle: bool) -> Update | Non
 
 
 @np.errstate(all="ignore")
-def begin(job: dict[str, Any]) -> Update:
+def begin(job: dict[str, Any], busy: int = 1) -> Update:
     """Drop what that side was doing, and return a quick picture of the new job.
 
-    While the reader drags, the page has time for nothing else.
+    While the reader drags, the page has time for nothing else. The `busy` sides take
+    turns, so they share the time.
     """
-    until, picture = perf_counter() + HURRY, Update()
-    COMING[job["side"]] = coming = work(job)
+    until, picture = perf_counter() + HURRY / busy, Update()
+    COMING[job["side"]] = coming = work(job, 1 / busy)
     for update in coming:
         picture |= update or {}
         late = perf_counter() > until and job["step"] is None

@@ -34,10 +34,10 @@ class View(NamedTuple):
     step: int | None = None  # None is the last
 
 
-def updates(fit: Fit, view: View) -> Iterator[Update | None]:
+def updates(fit: Fit, view: View, share: float = 1) -> Iterator[Update | None]:
     """Yield quick pictures during training, then the errors, then the details."""
     while not fit.done:
-        fit.advance()
+        fit.advance(share)
         if not fit.done:
             stage = fit.at(view.step)
             yield (yield from sketch(fit, stage, view, stage.working()))

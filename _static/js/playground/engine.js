@@ -23,6 +23,11 @@ export class Engine {
     this.stop.addEventListener("click", () => this.#python.stop());
   }
 
+  /** The number of sides that have a job. */
+  get busy() {
+    return this.#busy.size;
+  }
+
   /** Resolves when Python can take jobs. The first call downloads it. */
   async start() {
     this.wanted = true;

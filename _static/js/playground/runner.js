@@ -78,7 +78,7 @@ export class Runner {
   async #do(job) {
     const { onUpdate, onOutput } = this.#listener;
     /** @type {Picture} */
-    let update = await this.#engine.call("begin", [job], onOutput);
+    let update = await this.#engine.call("begin", [job, this.#engine.busy], onOutput);
     if (this.#cancelled) return;
     onUpdate(update, job, true);
     if (this.hurried && update.steps) return;
