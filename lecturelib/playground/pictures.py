@@ -21,6 +21,7 @@ from lecturelib.playground.learner import CannotFit, Stage, Working
 SMALL = 32  # the places along each side of the picture of a part
 CHECKPOINTS = 21  # the most steps in a learning curve
 NARROWINGS = 2
+FAINTEST = 0.2  # the shade of a place that is only just on one side of the threshold
 
 Update = dict[str, Any]
 
@@ -88,11 +89,11 @@ def regions(
         return [rounded(corners(line)) for line in found.lines(stage.square)]
 
     threshold, *levels = stretch(np.array([view.threshold, *working.levels]))
-    dashed = []
+    lean, dashed = np.tanh((z - threshold) / 2), []
     for level in levels:
         dashed += yield from traced(level)
     return {
-        "shading": packed(np.tanh((z - threshold) / 2)),
+        "shading": packed(FAINTEST * np.sign(lean) + (1 - FAINTEST) * lean),
         "boundary": (yield from traced(threshold)),
         "dashed": dashed,
     }

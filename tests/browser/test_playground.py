@@ -124,6 +124,8 @@ def running(browser, address):
 def pg(running):
     running.page.set_viewport_size(DESKTOP)
     running.use("Add negative")
+    for button in running.root.get_by_role("button", name="Code", pressed=True).all():
+        button.click()
     yield running
     assert running.errors == []
 
@@ -267,7 +269,7 @@ def test_with_a_finger_on_a_phone(pg):
     pg.wait()
     pg.root.get_by_role("radio", name="Inspect").tap()
     pg.page.touchscreen.tap(*pg.pixel(2, 2))
-    expect_text(pg.a.locator(".pg-inspected"), "voters are 1 positive and 0 negative")
+    expect_text(pg.a.locator(".pg-inspected"), "Voters: 1 positive and 0 negative")
     pg.root.get_by_role("radio", name="Add positive").tap()
     pg.page.wait_for_function(f"scrollY > {swipe((-2, -2), (-2, 0))}")
     assert pg.scene()["points"] == near([[-1, 0, 0], [1, 1.5, 1]])
@@ -388,7 +390,6 @@ def test_with_the_editor_open_nothing_is_cut_off_or_inaccessible(pg):
         assert [
             (rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]
         ] == []
-    pg.press("Code", pg.a)
     pg.page.emulate_media(color_scheme="light")
 
 
@@ -420,7 +421,6 @@ def test_edited_code_runs_on_its_own_side_and_is_never_in_a_link(pg):
     pg.press("Restore the book’s code")
     expect_briefly(output).to_be_hidden(timeout=PATIENCE)
     assert pg.boundary() == curved
-    pg.press("Code", pg.a)
 
 
 def test_an_endless_loop_can_be_stopped_and_the_code_survives_a_reload(pg):

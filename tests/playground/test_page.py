@@ -51,17 +51,24 @@ def whole(job):
 def test_the_boundary_and_the_shading_show_the_models_decisions(learner):
     threshold = LEARNERS[learner].scale.threshold.values[7]
     job = quick(learner, threshold=threshold)
-    regions, score = whole(job)["regions"], trained(job).stages[-1].score
+    regions, stage = whole(job)["regions"], trained(job).stages[-1]
+    score = stage.score
     shades = np.frombuffer(b64decode(regions["shading"]), np.int8)[::7]
     f = score(grid(LEARNERS[learner].fine)[::7])
     assert_array_equal(shades[shades != 0] > 0, f[shades != 0] > threshold)
+
+    def on_boundary(places):
+        steps = [[a, b] for a in (-0.01, 0, 0.01) for b in (-0.01, 0, 0.01)]
+        near = np.array([score(places + step) > threshold for step in steps])
+        return near.any(axis=0) & ~near.all(axis=0)
+
     lines = [np.array(line) for line in regions["boundary"]]
-    middles = np.vstack([(line[:-1] + line[1:]) / 2 for line in lines])
-    lengths = np.hstack([np.hypot(*np.diff(line, axis=0).T) for line in lines])
-    steps = [[a, b] for a in (-0.01, 0, 0.01) for b in (-0.01, 0, 0.01)]
-    near = np.array([score(middles + step) > threshold for step in steps])
-    # The line may be further off at a sharp corner, for one square of the grid.
-    assert np.average(near.any(axis=0) & ~near.all(axis=0), weights=lengths) > 0.97
+    if stage.square:  # a corner is inferred, and misses a step smaller than the grid
+        middles = np.vstack([(line[:-1] + line[1:]) / 2 for line in lines])
+        lengths = np.hstack([np.hypot(*np.diff(line, axis=0).T) for line in lines])
+        assert np.average(on_boundary(middles), weights=lengths) > 0.97
+    else:
+        assert on_boundary(np.vstack(lines)).all()
 
 
 def test_the_margins_are_dashed_whatever_the_threshold():
@@ -203,7 +210,7 @@ def test_a_place_is_explained_even_if_the_picture_came_from_the_build():
     answer = page.inspect(job, [-2, 2.5], idle=True)
     assert answer["note"] == (
         "At (−2.00, 2.50), the probability of positive is 0.33. "
-        "The voters are 1 positive and 2 negative."
+        "Voters: 1 positive and 2 negative."
     )
     assert len(answer["lines"]) == 3
 

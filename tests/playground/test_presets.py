@@ -152,8 +152,10 @@ def three_kinds_of_naive_bayes(scene):
     a, b = Side(scene), Side(scene, 1)
 
     def peaks(side, kind):
-        curves = [line.points for line in side.working.lines if line.kind == kind]
-        height = curves[-2][:, 1]  # along the first input
+        first, _ = (
+            each for each in side.working.lines if each.kind == f"{kind} density"
+        )
+        height = first.points[1:-1, 1]
         return np.sum(np.diff(np.sign(np.diff(height))) < 0)
 
     for kind in ("negative", "positive"):

@@ -106,8 +106,8 @@ export class Code {
   }
 
   async #showFile() {
-    await this.#prepare([this.menu.value]);
     for (const [file, { box }] of this.#editors) box.hidden = file !== this.menu.value;
+    await this.#prepare([this.menu.value]);
     const editor = this.#editors.get(this.menu.value)?.editor;
     const start = editor?.code.indexOf(`\ndef ${this.#function}(`) ?? -1;
     if (this.#function && start >= 0) editor?.reveal(start + 1);

@@ -188,7 +188,7 @@ export function followKeys(plot, board) {
   }
 
   element.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
     const [key, at] = [event.key.toLowerCase(), pointHere()];
     const step = ARROWS[event.key];
     if (!step || !event.shiftKey) gesture = {};

@@ -112,7 +112,7 @@ export class Plot {
     );
     while (group.children.length > points.length) group.lastChild?.remove();
     points.forEach((point, at) => {
-      const area = sized ? Math.min(12, Math.max(0.25, sizes[at])) : 1;
+      const area = sized ? Math.min(9, Math.max(0.25, sizes[at])) : 1;
       const d = marker(point, 5 * Math.sqrt(area));
       const element = group.children[at] ?? group.appendChild(shape("path", {}));
       if (element.getAttribute("d") === d) return;
@@ -120,7 +120,7 @@ export class Plot {
       element.setAttribute("class", point[2] ? "positive" : "negative");
     });
     const around = points.map((point, at) =>
-      ringed && rings[at] ? circle(point, 10) : "",
+      ringed && rings[at] ? circle(point, 9.5) : "",
     );
     this.#setPath(".pg-rings", around.join(""));
   }

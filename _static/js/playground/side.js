@@ -96,7 +96,10 @@ export class Side {
     if (still || !before || training(before) !== training(task)) this.timeline.reset();
     this.#showSettings(task.settings);
     this.view.plot.showPoints(task.points, test);
-    if (ready) this.#send(still);
+    if (ready) return this.#send(still);
+    this.runner.cancel();
+    this.#job = null;
+    this.view.expect();
   }
 
   /** Leaves the page, and gives Python no more work. */

@@ -51,7 +51,13 @@ def discretised(X: NDArray, y: NDArray, alpha: float) -> Densities:
     tables = nb.fit_categorical(intervals(X, cuts), y, alpha)
 
     def log_likelihood(Z: NDArray) -> NDArray:
-        return nb.categorical_log_likelihood(intervals(Z, cuts), tables)
+        """Divide by the intervals' widths, to give densities. No posterior changes."""
+        codes = intervals(Z, cuts)
+        widths = [
+            np.diff([-EDGE, *c, EDGE])[v] for c, v in zip(cuts, codes.T, strict=True)
+        ]
+        log_area = np.log(widths).sum(axis=0)[:, None]
+        return nb.categorical_log_likelihood(codes, tables) - log_area
 
     lines = [
         Line("cut", np.roll([[cut, -EDGE], [cut, EDGE]], j, axis=1))
@@ -59,8 +65,8 @@ def discretised(X: NDArray, y: NDArray, alpha: float) -> Densities:
         for cut in cuts_j
     ]
     note = (
-        "Their heights are the probabilities of intervals. Minimum description length "
-        f"chose {counted(len(lines), 'cut')}."
+        "Each is constant within an interval. Minimum description length chose "
+        f"{counted(len(lines), 'cut')}."
     )
     return Densities(log_likelihood, note, lines)
 
@@ -83,19 +89,19 @@ def fit(
 
     def working() -> Working:
         lines, x = list(both.lines), np.linspace(-EDGE, EDGE, 200)
-        for j in range(2):
-            p = np.exp(estimate(X[:, [j]]).log_likelihood(x[:, None]))
-            for name, height in zip(CLASSES, 0.8 * p.T / p.max() - EDGE, strict=True):
-                curve = np.roll(np.column_stack([x, height]), j, axis=1)
-                lines.append(Line(name, curve))
-        note = "The curves along the axes show each input’s distribution in each class."
+        p = np.exp([estimate(X[:, [j]]).log_likelihood(x[:, None]).T for j in range(2)])
+        for j, heights in enumerate(0.8 * p / p.max() - EDGE):
+            for name, height in zip(CLASSES, heights, strict=True):
+                area = [[-EDGE, -EDGE], *zip(x, height, strict=True), [EDGE, -EDGE]]
+                lines.append(Line(f"{name} density", np.roll(area, j, axis=1)))
+        note = "The curves along the axes show each input’s density in each class."
         return Working(f"{note} {both.note}", lines)
 
     yield Stage(0, score, working, square=density == "discretised")
 
 
 DENSITIES = {"gaussian": "Gaussian", "kernel": "Kernel", "discretised": "Discretised"}
-VARIANCES = {"own": "Each class its own", "shared": "Shared by the classes"}
+VARIANCES = {"own": "Separate", "shared": "Shared"}
 NAIVE_BAYES = Learner(
     "Naive Bayes",
     fit,

@@ -30,8 +30,8 @@ def fit(X: NDArray, y: NDArray, votes: str, k: int, width: float) -> Iterator[St
         cast = rule(neighbours.squared_distances(X, x), size)
         voters = cast > (0.05 * cast.max() if votes == "gaussian" else 0)
         negative, positive = np.bincount(y[voters], minlength=2)
-        who = "The main voters" if votes == "gaussian" else "The voters"
-        note = f"{who} are {positive} positive and {negative} negative."
+        who = "Main voters" if votes == "gaussian" else "Voters"
+        note = f"{who}: {positive} positive and {negative} negative."
         return Working(note, [Line("vote", [x, point]) for point in X[voters]])
 
     note = (

@@ -55,7 +55,7 @@ def top(u: Node, levels: int) -> Node:
 
 
 def test(u: Node, sign: str) -> str:
-    return f"x{'₁₂'[u.j]} {sign} {signed(u.theta)}"
+    return "\N{NO-BREAK SPACE}".join([f"x{'₁₂'[u.j]}", sign, signed(u.theta)])
 
 
 def halves(u: Node, box: NDArray) -> tuple[NDArray, NDArray]:
