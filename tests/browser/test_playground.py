@@ -6,7 +6,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect as expect_briefly
 
-from lecturelib.playground import editing
 from lecturelib.playground import page as python
 from lecturelib.playground.learners import LEARNERS
 from tests.browser.reading import DESKTOP, FIND_FAULTS, PATIENCE, PHONE, SITE, reader
@@ -98,10 +97,13 @@ class Playground:
         return (side or self.a).locator(".pg-boundary").get_attribute("d")
 
     def edit(self, file, ending):
-        """Add some code at the end of a file of learner A, and run it."""
+        """Add a line at the end of a file of learner A, and run it."""
         self.a.get_by_label("File", exact=True).select_option(file)
         self.a.get_by_role("textbox").press("ControlOrMeta+End")
-        self.page.keyboard.insert_text(f"\n{ending}\n")
+        self.page.keyboard.press("Enter")
+        self.page.keyboard.insert_text(ending)
+        kept = self.page.evaluate(f"recall('playground:a:{file}')")
+        assert kept.startswith(python.sources()[file]) and kept.endswith(ending)
         self.press("Run", self.a)
 
 
@@ -110,14 +112,14 @@ def near(points):
 
 
 @pytest.fixture(scope="module")
-def running(browser, address):
+def running(browser, served):
     permissions = ["clipboard-read", "clipboard-write"]
     with reader(browser, permissions=permissions) as context:
         playground = Playground(context.new_page())
-        playground.page.goto(f"{address}{PAGE}#a=linear&end=1")
+        playground.page.goto(f"{served}{PAGE}#a=linear&end=1")
         playground.wait()
         yield playground
-        assert all(url.startswith((address, "data:")) for url in playground.requests)
+        assert all(url.startswith((served, "data:")) for url in playground.requests)
 
 
 @pytest.fixture
@@ -131,7 +133,7 @@ def pg(running):
 
 
 @pytest.fixture
-def offline(browser):
+def offline(browser, served):
     """A new visit, on which Python cannot be downloaded."""
     with reader(browser) as context:
         context.route("**/_static/js/python/worker.js", lambda route: route.abort())
@@ -140,8 +142,8 @@ def offline(browser):
         assert playground.errors == []
 
 
-def test_presets_show_at_once_and_download_no_python(offline, address):
-    offline.page.goto(address + PAGE)
+def test_presets_show_at_once_and_download_no_python(offline, served):
+    offline.page.goto(served + PAGE)
     offline.wait()
     menu = offline.root.get_by_label("Experiment", exact=True)
     options = menu.locator("option").evaluate_all("all => all.map(each => each.value)")
@@ -156,9 +158,9 @@ def test_presets_show_at_once_and_download_no_python(offline, address):
 
 
 def test_a_chapters_link_lands_on_its_preset_and_a_failed_download_is_told(
-    offline, address
+    offline, served
 ):
-    offline.page.goto(f"{address}{PAGE}#margin-and-c")
+    offline.page.goto(f"{served}{PAGE}#margin-and-c")
     expect_text(offline.a.locator(".pg-note"), "Rings mark 2 support vectors")
     expect_briefly(offline.plot).to_be_in_viewport(ratio=0.9)
     offline.click(-2.5, 2.5)
@@ -173,10 +175,10 @@ def test_from_disk_it_says_to_serve_the_book_and_shows_the_experiments(offline):
     assert not offline.root.get_by_role("button").count()
 
 
-def test_built_without_npm_it_says_so(offline, address):
+def test_built_without_npm_it_says_so(offline, served):
     html = (SITE / PAGE).read_text("utf-8").replace(" data-python", "", 1)
-    offline.page.route(address + PAGE, lambda route: route.fulfill(body=html))
-    offline.page.goto(address + PAGE)
+    offline.page.route(served + PAGE, lambda route: route.fulfill(body=html))
+    offline.page.goto(served + PAGE)
     expect_text(offline.alert, "without npm")
     assert not [url for url in offline.requests if "playground/built" in url]
 
@@ -398,9 +400,8 @@ def test_edited_code_runs_on_its_own_side_and_is_never_in_a_link(pg):
     curved, straight = pg.boundary(), pg.boundary(pg.b)
     scene, link = pg.scene(), pg.page.url
     pg.press("Code", pg.a)
-    expect_text(
-        pg.a.get_by_role("textbox"), editing.source("plain/smo.py").split("\n")[-2]
-    )
+    opened = pg.a.locator(".cm-line", has_text="def smo_steps(")
+    expect_briefly(opened).to_be_visible(timeout=PATIENCE)
     pg.edit(
         "plain/kernels.py",
         "print('<b>mine</b>' * 999); gaussian_kernel = lambda X, Z, gamma: X @ Z.T",

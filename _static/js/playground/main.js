@@ -58,9 +58,12 @@ function showStory(experiment) {
   story.replaceChildren(...text.map((each) => each.cloneNode(true)));
 }
 
-/** Opens what the address holds, and returns whether it held a scene. */
-function openAddress() {
-  const text = location.hash.slice(1);
+/**
+ * Opens what an address holds, and returns whether it held a scene.
+ * @param {string} address
+ */
+function openAddress(address) {
+  const text = new URL(address).hash.slice(1);
   const preset = Object.hasOwn(catalogue.presets, text);
   if (!text || (!preset && document.getElementById(text))) return false;
   try {
@@ -116,5 +119,5 @@ connectBoard(root, stage, engine);
 // Beside the plots there is room for the data's controls. Above them, they start folded.
 one(root, ".pg-data", HTMLDetailsElement).open = root.clientWidth >= WIDE;
 
-addEventListener("hashchange", openAddress);
-if (!openAddress()) stage.open(stage.scene);
+addEventListener("hashchange", ({ newURL }) => openAddress(newURL));
+if (!openAddress(location.href)) stage.open(stage.scene);
