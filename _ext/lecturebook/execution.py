@@ -94,6 +94,7 @@ def execute(notebook: Any, path: Path, timeout: int) -> float:
         notebook,
         timeout=timeout,
         record_timing=False,
+        coalesce_streams=True,  # myst-nb would break a line that came in two messages
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
     )
     client.execute(cwd=str(path.parent), env={**os.environ, **threads, PUBLISHING: "1"})
