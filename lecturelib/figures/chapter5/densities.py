@@ -30,7 +30,7 @@ def gaussian_boundaries(
     figure = Panels(
         len(models),
         height=3.3,
-        alt="Benign and malignant masses in a plane, each class with an upright "
+        alt="Benign and malignant lumps in a plane, each class with an upright "
         "ellipse. With variances per class the ellipses differ in size and the "
         "boundary curves; with shared variances they match and the boundary is "
         "straight.",
