@@ -5,11 +5,14 @@ import linecache
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from types import CodeType
 from typing import Any, Literal, TypedDict
 
 PROGRAM, CHECK = "your code", "the check"
 LONGEST_TRACEBACK, LONGEST_MESSAGE = 4, 1000  # in calls, and in characters
 IMPORTS = "Here you can import NumPy, lecturelib.plain and Python's own modules."
+
+_reported: set[CodeType] = set()  # the checks that have run in this kernel
 
 
 class Verdict(TypedDict):
@@ -65,14 +68,21 @@ def judge(code: str, check: str) -> Verdict:
 def report(check: Callable[[], None]) -> None:
     """Run a practice problem's check in a notebook, and print the result.
 
+    The first run is often part of Run All, so it keeps the hint back.
+
     Examples
     --------
     >>> def check():
     ...     assert 1 + 1 == 3, "Count again."
     >>> report(check)
+    Not yet. For a hint, run this cell again.
+    >>> report(check)
     Not yet. Count again.
     """
     verdict = _verdict(check)
+    if verdict["outcome"] == "wrong" and check.__code__ not in _reported:
+        verdict.update({"hint": "For a hint, run this cell again.", "detail": ""})
+    _reported.add(check.__code__)
     opening = "Correct." if verdict["outcome"] == "right" else "Not yet."
     print(f"{opening} {verdict['hint']}\n{verdict['detail']}".strip())
 

@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 from lecturelib._material import material
 from lecturelib.plain import smo
 from lecturelib.practice.problems import find_problems
-from lecturelib.practice.running import judge
 
 pytestmark = pytest.mark.slow
 PATIENCE = 120_000  # milliseconds: a new environment compiles all that it imports
@@ -114,6 +113,16 @@ class Lab:
         expect(target.first).to_be_in_viewport(timeout=PATIENCE)
         assert target.first.bounding_box()["y"] < 300
 
+    def solve(self, problem):
+        check = ".jp-CodeCell:has-text('Not yet.')"
+        starter = self.notebook.locator(f".jp-CodeCell:has(+ {check})").first
+        starter.scroll_into_view_if_needed()
+        starter.get_by_role("textbox").press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(problem.solution)
+        for _ in range(2):  # the code, and then its check
+            self.page.keyboard.press("Shift+Enter")
+        self.sees(self.notebook.locator(".jp-OutputArea-output", has_text="Correct."))
+
     def read(self):
         """Scroll through the notebook, and return all the text that shows."""
         text = []
@@ -163,17 +172,10 @@ def test_from_the_contents_through_a_chapter_to_its_assignment(lab, student):
     expect(solution.get_by_text(answer)).to_be_visible()
     assert any(line in solution.inner_text() for line in secrets)
 
-    # A practice problem gives a hint for its starter, and accepts its solution.
-    problem = find_problems(cells)[0]
-    assert f"Not yet. {judge(problem.starter, problem.check)['hint']}" in text
-    last_line = problem.starter.splitlines()[-1]
-    starter = lab.notebook.locator(".jp-CodeCell", has_text=last_line).first
-    starter.scroll_into_view_if_needed()
-    starter.get_by_role("textbox").press("ControlOrMeta+a")
-    lab.page.keyboard.insert_text(problem.solution)
-    for _ in range(2):  # the code, and then its check
-        lab.page.keyboard.press("Shift+Enter")
-    lab.sees(lab.notebook.locator(".jp-OutputArea-output", has_text="Correct."))
+    # Run All gave no problem's hint away, and a solution is accepted.
+    problems = find_problems(cells)
+    assert text.count("Not yet. For a hint, run this cell again.") == len(problems)
+    lab.solve(problems[0])
 
     # An explorer is live, and is a still once the notebook is opened again.
     live = lab.notebook.locator(".ll-live").first

@@ -106,5 +106,16 @@ def test_a_notebook_gets_the_same_verdicts(body, printed, capsys, monkeypatch):
     for cell, code in [("cell 1", doubling(body)), ("cell 2", CHECK)]:
         monkeypatch.setitem(linecache.cache, cell, (0, None, code.split("\n"), cell))
         exec(compile(code, cell, "exec"), variables)
-    report(variables["check"])
+    for _ in range(2):
+        report(variables["check"])
     assert printed in capsys.readouterr().out
+
+
+def test_in_a_notebook_the_hint_waits_for_the_second_run(capsys):
+    for cell in ("first run", "second run"):  # Jupyter compiles the cell each time
+        code = "def check():\n    assert False, 'A secret.'\nreport(check)"
+        exec(compile(code, cell, "exec"), {"report": report})
+    assert capsys.readouterr().out.splitlines() == [
+        "Not yet. For a hint, run this cell again.",
+        "Not yet. A secret.",
+    ]

@@ -34,7 +34,8 @@ def test_the_solution_is_only_in_a_folded_box(cells):
     ids=["starter", "solution", "not run"],
 )
 def test_the_check_prints_its_verdict_and_raises_nothing(cells, code, verdict, capsys):
-    exec(f"{code}\n{cells[2].source}", {})
+    for _ in range(2):  # the first run gives no hint
+        exec(f"{code}\n{cells[2].source}", {})
     assert verdict in capsys.readouterr().out
 
 
