@@ -165,7 +165,7 @@ def test_from_the_contents_through_a_chapter_to_its_assignment(lab, student):
         if cell.metadata.get("tags") and line.strip() not in ordinary
     ]
     assert len(secrets) > 20 and not [line for line in secrets if line in text]
-    answer = "The equality constraint makes"
+    answer = "The equality constraint gives"
     assert answer not in text and "C = 10: w = 2.00" not in text
     solution = lab.notebook.locator("details", has_text=answer)
     solution.locator("summary svg").click()
