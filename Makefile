@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/installed
 INSTALL := --constraint constraints.txt --editable
 
-.PHONY: help book serve test test-fast lab lint pdf bench constraints clean
+.PHONY: help book serve test test-fast lab lint pdf handouts bench constraints clean
 
 help:
 	@echo "make book         build the book into _build/html"
@@ -14,6 +14,7 @@ help:
 	@echo "make lab          edit the chapters in JupyterLab"
 	@echo "make lint         check style, types and layers (needs npm)"
 	@echo "make pdf          typeset the book as one PDF (needs TeX)"
+	@echo "make handouts     print the slides as PDF handouts (needs Chromium or Chrome)"
 	@echo "make bench        time the learners beside scikit-learn (options: ARGS=--help)"
 	@echo "make constraints  pin the dependencies again after editing pyproject.toml"
 	@echo "make clean        delete the built book and its cached outputs"
@@ -45,6 +46,9 @@ lint: $(READY) node_modules/installed
 
 pdf: $(READY)
 	$(BIN)/python tools/pdf.py
+
+handouts: book
+	$(BIN)/python tools/handouts.py $(ARGS)
 
 bench: $(READY)
 	-$(call install,".[bench]")

@@ -11,8 +11,11 @@ from pygments.lexers import PythonLexer
 
 from lecturebook.slides.source import DeckError
 
-OPENS = r"\\begin\{\w+\*?\}|\\left\b|[{(\[]"
-CLOSES = r"\\end\{\w+\*?\}|\\right\b|[})\]]"
+OPENS = r"\\begin\{\w+\*?\}|\{"
+CLOSES = r"\\end\{\w+\*?\}|\}"
+# Brackets hide a relation too, but not the end of a row, which may fall inside them.
+OPENS_BRACKET = r"|\\left\b|\\\{|[(\[]"
+CLOSES_BRACKET = r"|\\right\b|\\\}|[)\]]"
 NEW_ROW = r"\\\\(?:\[[^\]]*\])?"
 RELATION = r"=|\\(?:approx|leq?|geq?|propto)(?![a-zA-Z])"
 
@@ -74,7 +77,10 @@ def sentences(paragraphs: list[Tag]) -> list[str]:
 def outermost(tex: str, pattern: str) -> Iterator[re.Match[str]]:
     """Yield the matches that are in no bracket and no environment."""
     depth = 0
-    tokens = rf"(?P<it>{pattern})|{NEW_ROW}|(?P<opens>{OPENS})|(?P<closes>{CLOSES})"
+    opens, closes = OPENS, CLOSES
+    if pattern != NEW_ROW:
+        opens, closes = opens + OPENS_BRACKET, closes + CLOSES_BRACKET
+    tokens = rf"(?P<it>{pattern})|{NEW_ROW}|(?P<opens>{opens})|(?P<closes>{closes})|\\."
     for token in re.finditer(tokens, tex):
         depth += bool(token["opens"]) - bool(token["closes"])
         if token["it"] and depth == 0:

@@ -134,7 +134,7 @@ def test_a_solution_in_another_cell_or_in_a_file_is_found(mine):
 def test_the_students_wheel_holds_no_solution_hidden_test_or_template(tmp_path):
     with ZipFile(write_wheel(tmp_path, exercise_files())) as wheel:
         files = {name: wheel.read(name) for name in wheel.namelist()}
-    assert not [name for name in files if re.search("/(source|template)/", name)]
+    assert not [name for name in files if re.search("/(source|template|slides)/", name)]
     for name, content in files.items():
         if name.endswith(".ipynb"):
             cells = json.loads(content)["cells"]
