@@ -19,7 +19,7 @@ BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 def print_deck(page: Page, deck: Path, target: Path) -> None:
     """Print two slides a page, with every step shown, and without the notes."""
     page.goto(f"{deck.as_uri()}?handout")
-    page.evaluate("deckIsReady()")
+    page.wait_for_selector(".ll-ready")
     page.pdf(path=target, prefer_css_page_size=True, print_background=True)
 
 

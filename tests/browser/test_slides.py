@@ -46,7 +46,7 @@ def lecture(context, address):
 
 def show(page, address):
     page.goto(address)
-    page.evaluate("deckIsReady()")
+    page.wait_for_selector(".ll-ready")
     return page
 
 
@@ -67,17 +67,15 @@ def test_every_slide_fits_and_works_with_no_network(page, notebook):
     page.on("requestfailed", lambda request: problems.append(request.url))
     asked = []
     page.on("request", lambda request: asked.append(request.url))
-    page.goto((SITE / f"slides/{notebook.stem}.html").as_uri())
+    show(page, (SITE / f"slides/{notebook.stem}.html").as_uri())
     loading = list(problems)  # later, a frame's request may be overtaken by the next
     assert page.evaluate(FIND_FAULTS) == []
     assert loading + [it for it in problems if not it.startswith("file:")] == []
     assert [url for url in asked if not url.startswith(SITE.as_uri())] == []
 
 
-def test_the_search_for_faults_finds_them(page, tmp_path):
-    spoiled = FIRST.read_text("utf-8").replace(
-        "<head>", f'<head><base href="{FIRST.as_uri()}">'
-    )
+def test_the_search_for_faults_finds_them(page, address):
+    spoiled = FIRST.read_text("utf-8")
     for old, new in [
         ("A program examines", "Many words. " * 200),
         (r"4 \times 6", r"4 \tims 6"),
@@ -88,8 +86,11 @@ def test_the_search_for_faults_finds_them(page, tmp_path):
     ]:
         assert old in spoiled
         spoiled = spoiled.replace(old, new)
-    (tmp_path / "deck.html").write_text(spoiled, "utf-8")
-    page.goto((tmp_path / "deck.html").as_uri())
+    page.route(
+        "**/spoiled.html",
+        lambda route: route.fulfill(body=spoiled, content_type="text/html"),
+    )
+    show(page, f"{address}slides/spoiled.html")
     found = " ".join(fault for _, fault in page.evaluate(FIND_FAULTS))
     for fault in ["too high", "too wide", r"\tims", r"\end", "labels are", "no panel"]:
         assert fault in found
