@@ -13,7 +13,7 @@ from lecturelib.plain.units import with_ones
 
 
 def monomials(X: NDArray, terms: Iterable[tuple[int, ...]]) -> NDArray:
-    """Multiply the columns of X that each term lists: (0, 0, 1) is x₁² x₂."""
+    """Multiply the columns that each term lists: (1, 1, 2) is X[:, 1]² X[:, 2]."""
     return np.column_stack([X[:, term].prod(axis=1) for term in terms])
 
 

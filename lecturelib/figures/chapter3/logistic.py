@@ -81,7 +81,7 @@ def two_losses() -> Panels:
 def cancer_boundary(X: Floats, y: Array, w: Floats) -> Panels:
     """Draw a logistic unit with weights w, bias first, over two standardised inputs."""
     figure = Panels(
-        alt="Benign and malignant masses by radius and texture. A straight boundary "
+        alt="Benign and malignant lumps by radius and texture. A straight boundary "
         "divides them, with the weight vector at right angles to it.",
         height=3.9,
     )
