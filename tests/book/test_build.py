@@ -45,10 +45,10 @@ def build(tmp_path):
             "-W",
             "--keep-going",
         ]
-        no_programs = os.environ | {"PATH": str(tmp_path)}
-        return subprocess.run(
-            arguments, capture_output=True, text=True, env=no_programs
-        )
+        # The copy of the extension comes first: it has fetched nothing.
+        places = os.pathsep.join([str(tmp_path / "_ext"), os.getenv("PYTHONPATH", "")])
+        no_npm = os.environ | {"PATH": str(tmp_path), "PYTHONPATH": places}
+        return subprocess.run(arguments, capture_output=True, text=True, env=no_npm)
 
     return build
 
