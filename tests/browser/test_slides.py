@@ -1,6 +1,9 @@
 """Every deck, opened from disk; and what a lecturer does with the first."""
 
 import re
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from lecturebook.slides.chapter import Chapter
@@ -39,6 +42,16 @@ def page(context):
 
 
 @pytest.fixture(scope="module")
+def watched(context):
+    """One window for all the decks, with its requests and its errors."""
+    asked, problems = [], []
+    with context.new_page() as page:
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        yield page, asked, problems
+
+
+@pytest.fixture(scope="module")
 def lecture(context, address):
     with context.new_page() as page:
         yield show(page, FIRST.as_uri())
@@ -61,17 +74,16 @@ def test_the_deck_keeps_the_rules(notebook):
 
 
 @every_notebook
-def test_every_slide_fits_and_works_with_no_network(page, notebook):
-    problems = []
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("requestfailed", lambda request: problems.append(request.url))
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
+def test_every_slide_fits_and_works_with_no_network(watched, notebook):
+    page, asked, problems = watched
+    asked.clear()
+    problems.clear()
     show(page, (SITE / f"slides/{notebook.stem}.html").as_uri())
-    loading = list(problems)  # later, a frame's request may be overtaken by the next
     assert page.evaluate(FIND_FAULTS) == []
-    assert loading + [it for it in problems if not it.startswith("file:")] == []
+    assert problems == []
     assert [url for url in asked if not url.startswith(SITE.as_uri())] == []
+    files = {Path(url2pathname(urlsplit(url).path)) for url in asked}
+    assert [file for file in files if not file.is_file()] == []
 
 
 def test_the_search_for_faults_finds_them(page, address):

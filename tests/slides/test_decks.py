@@ -144,6 +144,9 @@ def test_one_panel_keeps_the_description_and_a_picture_that_exists(root, slide):
         ("@table tab-sample rows=2 columns=1", "th, td", ["Name", "two"]),
         ("@output results lines=2", "pre", ["second line"]),
         ("@algorithm alg-sample lines=2-3", "li[value='3'], strong", ["Stop."]),
+        ("@algorithm alg-sample", "li[value='1']", ["Start.", "Rest."]),
+        ("@algorithm alg-sample lines=1", "div > div > p", ["Input: nothing."]),
+        ("@algorithm alg-sample lines=4", "div > div > *", ["Afterwards:", "Rest."]),
         ("@listing roc_points lines=1,3", ".ll-line.c", ["…"]),
         ("@listing roc_points mark=1", ".ll-marked .nf", ["roc_points"]),
         (

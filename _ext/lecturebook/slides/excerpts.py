@@ -5,6 +5,7 @@ Each function's keyword arguments are the options of its command.
 
 import html
 import inspect
+import re
 from collections.abc import Callable
 
 from bs4 import Tag
@@ -16,6 +17,8 @@ from lecturebook.slides.source import DeckError
 # The controls go beside panels that, in a row, are less than this many times as wide
 # as they are high.
 NARROW = 1.7
+# In the book, a sentence may go on after its formula.
+LAST_COMMA = re.compile(r"(?<!\\),(?=(\s|\\end\{(aligned|split)\})*\\\]\s*$)")
 
 
 def figure(item: Item, panels: str = "") -> Tag:
@@ -48,6 +51,7 @@ def equation(item: Item, lines: str = "") -> Tag:
         rows = markup.rows_of(markup.tex_of(node))
         chosen = markup.numbers_in(lines, len(rows), "lines")
         markup.set_rows(node, [rows[at] for at in chosen])
+    node.contents[-1].replace_with(LAST_COMMA.sub("", str(node.contents[-1])))
     return node
 
 
@@ -65,7 +69,7 @@ def listing(item: Item, lines: str = "", mark: str = "") -> Tag:
 
 
 def output(item: Item, lines: str = "") -> Tag:
-    printed = item.node.get_text().rstrip().splitlines()
+    printed = [line for line in item.node.get_text().splitlines() if line.strip()]
     chosen = markup.numbers_in(lines, len(printed), "lines")
     text = html.escape("\n".join(printed[at] for at in chosen))
     return markup.element(f'<pre class="ll-output ll-fit">{text}</pre>')
@@ -73,13 +77,23 @@ def output(item: Item, lines: str = "") -> Tag:
 
 def algorithm(item: Item, lines: str = "") -> Tag:
     node = borrowed(item.node)
+    lists = node.select("ol:not(ol ol)")
     steps = node.select("ol:not(ol ol) > li")
-    for number, step in enumerate(steps, 1):
-        step["value"] = str(number)
+    for each in lists:
+        first = int(str(each.get("start", 1)))
+        for number, step in enumerate(each.select(":scope > li"), first):
+            step["value"] = str(number)
     markup.keep(steps, lines, "lines")
-    if steps and steps[0].parent is None:  # a later part needs no input and output
-        for paragraph in node.select(".algorithm-content > p"):
+    from_the_start = not steps or steps[0].parent is not None
+    # A later list keeps the words that open it. The rest go with the first step.
+    for paragraph in node.select(".algorithm-content > p"):
+        after = paragraph.find_next_sibling()
+        opens = next((each for each in lists[1:] if each is after), None)
+        if not (opens.li if opens else from_the_start):
             paragraph.extract()
+    for each in lists:
+        if not each.li:
+            each.extract()
     markup.add_class(node, "ll-fit")
     return node
 

@@ -2,10 +2,11 @@
 // out the optional slides, and `?handout` shows all the slides on one page, to print.
 
 const SMALLEST_TYPE = 20; // in pixels, on a slide that is 720 high
-const LARGEST_PANEL = 1.9; // times its size in the book; a larger one would be blurred
+const SMALLEST_PANEL = 1.3; // times its size in the book; type gives way to keep this
+const LARGEST_PANEL = 1.9; // a larger one would be blurred
 
 /**
- * Arranges the panels of a figure in the rows that make them largest.
+ * Arranges the panels of a figure in the rows that make them largest. Returns their scale.
  * @param {HTMLElement} figure
  */
 function fitPanels(figure) {
@@ -23,13 +24,14 @@ function fitPanels(figure) {
   const widest = Math.max(...widths);
   figure.style.setProperty("--columns", String(widths.lastIndexOf(widest) + 1));
   figure.style.setProperty("--panel-width", `${Math.floor(widest)}px`);
+  return widest / width;
 }
 
 /**
- * Makes the type of formulas, tables, code and boxes smaller until their column fits.
+ * Fits a column's figures, and shrinks its formulas, tables, code and boxes if it must.
  * @param {HTMLElement} column
  */
-function fitType(column) {
+function fitColumn(column) {
   const blocks = all(column, ":scope > :is(div.math, table, .ll-fit)", HTMLElement);
   /** @param {HTMLElement} block */
   const shrink = (block) => {
@@ -40,7 +42,12 @@ function fitType(column) {
   for (const block of blocks) {
     while (block.scrollWidth > column.clientWidth && shrink(block));
   }
-  while (column.scrollHeight > column.clientHeight && blocks.filter(shrink).length);
+  const figures = all(column, ".ll-panels", HTMLElement);
+  const bottom = (/** @type {Element} */ it) => it.getBoundingClientRect().bottom;
+  const crowded = () =>
+    Math.min(...figures.map(fitPanels)) < SMALLEST_PANEL ||
+    bottom(column.lastElementChild ?? column) > bottom(column) + 1;
+  while (crowded() && blocks.filter(shrink).length);
 }
 
 /**
@@ -128,8 +135,7 @@ async function prepareDeck() {
   await MathJax.startup.promise;
   deck.getBoundingClientRect(); // A layout starts the fonts loading.
   await document.fonts.ready;
-  all(deck, ".ll-column", HTMLElement).forEach(fitType);
-  all(deck, ".ll-panels", HTMLElement).forEach(fitPanels);
+  all(deck, ".ll-column", HTMLElement).forEach(fitColumn);
   all(deck, ".ll-slide", HTMLElement).forEach(numberSteps);
   if (options.has("handout")) deck.classList.add("ll-handout");
   else await present(deck);
