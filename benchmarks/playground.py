@@ -64,7 +64,7 @@ WATCH = """async () => {
     })();
 }"""
 IDLE = """document.querySelector(".pg-side[data-busy]")
-    && !document.querySelector(".pg-waiting, [data-busy=true]")"""
+    && !document.querySelector("[aria-busy=true], [data-busy=true]")"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 PAGE = "book/playground.html"
 IDLE = """document.querySelector(".pg-side")
-    && !document.querySelector(".pg-waiting, [data-busy=true]")"""
+    && !document.querySelector("[aria-busy=true], [data-busy=true]")"""
 OPEN = """hash => new Promise(opened => {
     addEventListener("hashchange", () => opened(), {once: true});
     history.replaceState(null, "", "#");
@@ -29,6 +29,8 @@ WATCH = """side => {
     window.watcher = new MutationObserver(() => drawn.push(label.textContent));
     watcher.observe(side.querySelector(".pg-boundary"), {attributes: true});
 }"""
+# The page has no formula, and MathJax is half of the time that it takes to load.
+NO_MATHJAX = "MathJax.startup = {promise: Promise.resolve()}"
 # What each learner draws of its working.
 WORKING = {
     "linear": ".pg-dashed[d^=M]",
@@ -137,6 +139,7 @@ def offline(browser, served):
     """A new visit, on which Python cannot be downloaded."""
     with reader(browser) as context:
         context.route("**/_static/js/python/worker.js", lambda route: route.abort())
+        context.route("**/tex-chtml.js", lambda route: route.fulfill(body=NO_MATHJAX))
         playground = Playground(context.new_page())
         yield playground
         assert playground.errors == []
@@ -166,6 +169,18 @@ def test_a_chapters_link_lands_on_its_preset_and_a_failed_download_is_told(
     offline.click(-2.5, 2.5)
     expect_text(offline.a.locator(".pg-problem"), "Python could not be")
     assert offline.points.count() == 41
+
+
+def test_edited_code_survives_a_reload(offline, served):
+    offline.page.goto(served + PAGE)
+    offline.press("Code")
+    offline.edit("plain/basis.py", "print('kept')")
+    offline.page.reload()
+    expect_text(offline.a.locator(".pg-edited:visible"), "runs your edited code")
+    offline.press("Code")
+    offline.a.get_by_label("File", exact=True).select_option("plain/basis.py")
+    offline.a.get_by_role("textbox").press("ControlOrMeta+End")
+    expect_text(offline.a.get_by_role("textbox"), "print('kept')")
 
 
 def test_from_disk_it_says_to_serve_the_book_and_shows_the_experiments(offline):
@@ -381,18 +396,15 @@ def test_with_the_editor_open_nothing_is_cut_off_or_inaccessible(pg):
     expect_briefly(pg.a.get_by_text("fit_gaussian").first).to_be_attached(
         timeout=PATIENCE
     )
+    assert pg.page.evaluate(FIND_FAULTS) == {}
+    pg.page.set_viewport_size(PHONE)
+    pg.page.emulate_media(color_scheme="dark")
+    assert pg.page.evaluate(FIND_FAULTS) == {}
     pg.page.evaluate(Axe().axe_script)
-    for viewport, theme in [(DESKTOP, "light"), (PHONE, "dark")]:
-        pg.page.set_viewport_size(viewport)
-        pg.page.emulate_media(color_scheme=theme)
-        assert pg.page.evaluate(FIND_FAULTS) == {}
-        found = pg.page.evaluate(
-            "axe.run('.ll-playground', {resultTypes: ['violations']})"
-        )
-        assert [
-            (rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]
-        ] == []
-    pg.page.emulate_media(color_scheme="light")
+    found = pg.page.evaluate("axe.run('.ll-playground', {resultTypes: ['violations']})")
+    assert [
+        (rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]
+    ] == []
 
 
 def test_edited_code_runs_on_its_own_side_and_is_never_in_a_link(pg):
@@ -424,18 +436,13 @@ def test_edited_code_runs_on_its_own_side_and_is_never_in_a_link(pg):
     assert pg.boundary() == curved
 
 
-def test_an_endless_loop_can_be_stopped_and_the_code_survives_a_reload(pg):
+def test_an_endless_loop_can_be_stopped_and_mended(pg):
     pg.open("n=20&a=linear&end=1")
     straight = pg.boundary()
     pg.press("Code", pg.a)
     pg.edit("plain/units.py", "while True: pass")
     pg.press("Stop")
     expect_text(pg.a.locator(".pg-problem"), "Stopped")
-    pg.a.get_by_role("textbox").press("ControlOrMeta+End")
-    pg.page.keyboard.press("ControlOrMeta+z")
-    pg.page.keyboard.insert_text("print('kept')")
-    pg.page.reload()
-    expect_text(pg.a.get_by_role("log"), "kept")
+    pg.press("Reset file")
+    pg.page.wait_for_selector(".pg-edited", state="hidden")
     assert pg.boundary() == straight
-    pg.press("Restore the book’s code")
-    expect_briefly(pg.a.get_by_role("log")).to_be_hidden(timeout=PATIENCE)

@@ -2,7 +2,7 @@
 
 /** @import { Judged, Picture } from "./types.d.ts" */
 
-import { pathThrough, shape } from "./drawing.js";
+import { pathThrough, shape, write } from "./drawing.js";
 
 const [LEFT, TOP, WIDTH, HEIGHT] = [42, 8, 164, 140];
 
@@ -22,6 +22,20 @@ const curve = (kind, corners) =>
   shape("path", { class: kind, d: pathThrough(corners.map(onChart)) });
 
 /**
+ * Replaces only the parts that differ. Text is slow to lay out, and seldom changes.
+ * @param {SVGElement} svg
+ * @param {Element[]} parts
+ */
+function update(svg, parts) {
+  while (svg.children.length > parts.length) svg.lastChild?.remove();
+  parts.forEach((part, at) => {
+    const old = svg.children[at];
+    if (!old) svg.append(part);
+    else if (!old.isEqualNode(part)) old.replaceWith(part);
+  });
+}
+
+/**
  * @param {SVGElement} svg
  * @param {Axis} across
  * @param {Axis} up
@@ -30,8 +44,9 @@ const curve = (kind, corners) =>
 function chart(svg, across, up, marks) {
   const [bottom, centred] = [TOP + HEIGHT, { "text-anchor": "middle" }];
   const turned = `translate(11 ${TOP + HEIGHT / 2}) rotate(-90)`;
-  svg.setAttribute("viewBox", `0 0 ${LEFT + WIDTH + 16} ${bottom + 36}`);
-  svg.replaceChildren(
+  const box = `0 0 ${LEFT + WIDTH + 16} ${bottom + 36}`;
+  if (!svg.hasAttribute("viewBox")) svg.setAttribute("viewBox", box);
+  update(svg, [
     shape("rect", { x: LEFT, y: TOP, width: WIDTH, height: HEIGHT }),
     ...across.ticks.map(([x, label]) =>
       shape("text", { x: LEFT + x * WIDTH, y: bottom + 15, ...centred }, label),
@@ -46,7 +61,7 @@ function chart(svg, across, up, marks) {
     shape("text", { x: LEFT + WIDTH / 2, y: bottom + 31, ...centred }, across.title),
     shape("text", { transform: turned, ...centred }, up.title),
     ...marks,
-  );
+  ]);
 }
 
 /**
@@ -95,7 +110,7 @@ export function showRoc(figure, training, test, name) {
   const ticks = [0, 0.5, 1].map((share) => [share, String(share)]);
   const across = { title: "False positive rate", ticks };
   chart(svg, across, { title: "True positive rate", ticks }, marks);
-  one(figure, "figcaption", HTMLElement).textContent = caption;
+  write(one(figure, "figcaption", HTMLElement), caption);
 }
 
 /**

@@ -50,7 +50,11 @@ export function addControls(parent, controls, onChange) {
     ...field(control, (value) => onChange(name, value)),
   }));
   parent.replaceChildren(...fields.map(({ element }) => element));
+  /** @type {Values | undefined} */
+  let shown;
   return (values) => {
+    if (values === shown) return;
+    shown = values;
     for (const { name, when, element, show } of fields) {
       show(values[name]);
       element.hidden = when !== null && !when[1].includes(values[when[0]]);

@@ -1,4 +1,4 @@
-// Small parts of drawings: SVG elements, paths, and the shading of a model's outputs.
+// Small parts of drawings: SVG elements, paths, the shading of outputs, and text.
 
 // The two classes' colours in lecturelib/figures/style.py.
 const NEGATIVE = [0, 114, 178];
@@ -40,4 +40,14 @@ export function shade(canvas, shading, strength) {
     image.data[4 * at + 3] = 2 * strength * Math.abs(value);
   });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/**
+ * Leaves an unchanged text alone. Otherwise the browser would lay it out again, and a
+ * screen reader might say it again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }

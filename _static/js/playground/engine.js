@@ -1,6 +1,7 @@
 // The one Python that both sides share, and the bar that says what it is doing.
 
 import { Python } from "../python/client.js";
+import { write } from "./drawing.js";
 
 const MODULE = "lecturelib.playground.page";
 const PATIENCE = 2500; // milliseconds of work before the bar offers to stop
@@ -10,7 +11,7 @@ export class Engine {
   wanted = false;
   #python = new Python({ onProgress: (share) => this.#showProgress(share) });
   #loading = false;
-  /** @type {Map<string, number>} When each busy side began its latest job. */
+  /** @type {Map<string, {slow: boolean, timer: number}>} The sides that have a job. */
   #busy = new Map();
   #notice = "";
   #timer = 0;
@@ -37,7 +38,7 @@ export class Engine {
     } finally {
       if (this.#loading) {
         this.#loading = false;
-        for (const side of this.#busy.keys()) this.setBusy(side, true);
+        for (const side of [...this.#busy.keys()]) this.setBusy(side, true);
         this.#show();
       }
     }
@@ -58,9 +59,14 @@ export class Engine {
    * @param {boolean} busy
    */
   setBusy(side, busy) {
+    clearTimeout(this.#busy.get(side)?.timer);
+    const job = { slow: false, timer: 0 };
     if (busy) {
-      this.#busy.set(side, performance.now());
-      setTimeout(() => this.#show(), PATIENCE + 50);
+      job.timer = setTimeout(() => {
+        job.slow = true;
+        this.#show();
+      }, PATIENCE);
+      this.#busy.set(side, job);
     } else this.#busy.delete(side);
     this.#show();
   }
@@ -84,11 +90,10 @@ export class Engine {
   }
 
   #show() {
-    const since = Math.min(...this.#busy.values());
-    const slow = !this.#loading && performance.now() - since > PATIENCE;
+    const slow = !this.#loading && [...this.#busy.values()].some((job) => job.slow);
     const doing = this.#loading ? "Loading Python…" : slow ? "Still working…" : "";
     const text = this.#notice || doing;
-    if (this.text.textContent !== text) this.text.textContent = text;
+    write(this.text, text);
     this.progress.hidden = !this.#loading;
     this.stop.hidden = !slow;
   }

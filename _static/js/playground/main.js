@@ -3,6 +3,7 @@
 import { connectBoard } from "./board.js";
 import { catalogue, choiceOf } from "./built.js";
 import { addControls } from "./controls.js";
+import { write } from "./drawing.js";
 import { Engine } from "./engine.js";
 import { BadLink, readLink, writeLink } from "./link.js";
 import { Stage } from "./stage.js";
@@ -30,10 +31,10 @@ function show() {
   const { scene, points, earlier } = stage;
   showOptions(scene.options);
   showStory(scene.experiment);
-  part(".pg-tested").textContent = aboutTheData(scene, points);
+  write(part(".pg-tested"), aboutTheData(scene, points));
   part(".pg-compare").ariaPressed = String(scene.sides.length > 1);
   part(".pg-undo").ariaDisabled = String(!earlier.length);
-  part(".pg-data summary span").textContent = nameOfData(scene, points);
+  write(part(".pg-data summary span"), nameOfData(scene, points));
   part(".pg-desk").hidden = false;
   root.classList.remove("pg-coming");
   // The address follows the scene, so a reload loses nothing. Browsers limit how often.
@@ -48,8 +49,8 @@ function writeAddress() {
 /** @param {string} experiment */
 function showStory(experiment) {
   const story = part(".pg-story");
-  menu.value = experiment;
   if (story.dataset.shown === experiment) return;
+  menu.value = experiment;
   story.dataset.shown = experiment;
   const section = sections.find((each) => each.dataset.experiment === experiment);
   const text = section

@@ -3,6 +3,7 @@
 /** @import { Picture } from "./types.d.ts" */
 
 import { percent, showCurve, showRoc } from "./charts.js";
+import { write } from "./drawing.js";
 
 /**
  * @param {HTMLElement} side
@@ -13,10 +14,10 @@ export function showResults(side, picture, { stepName, folded, costed }) {
   const { training, test, curve, step = 0 } = picture;
   /** @param {string} selector */
   const part = (selector) => one(side, selector, HTMLElement);
-  part(".pg-training").textContent = training ? percent(training.error) : "–";
-  part(".pg-test-name").textContent = folded ? "Cross-validation error" : "Test error";
-  part(".pg-test").textContent = test ? percent(test.error) : "–";
-  part(".pg-loss").textContent = test ? test.loss.toFixed(3) : "–";
+  write(part(".pg-training"), training ? percent(training.error) : "–");
+  write(part(".pg-test-name"), folded ? "Cross-validation error" : "Test error");
+  write(part(".pg-test"), test ? percent(test.error) : "–");
+  write(part(".pg-loss"), test ? test.loss.toFixed(3) : "–");
   part(".pg-costed").hidden = !costed;
 
   const name = folded ? "held out" : "test";
@@ -27,9 +28,9 @@ export function showResults(side, picture, { stepName, folded, costed }) {
   const [TP, FP, FN, TN] = (test ?? training)?.outcomes ?? [];
   const counts = [TN, FN, FP, TP];
   all(side, ".pg-confusion b", HTMLElement).forEach((cell, at) => {
-    cell.textContent = String(counts[at] ?? "–");
+    write(cell, String(counts[at] ?? "–"));
   });
   const source = test || !training ? name : "training";
   const tied = counts.some((count) => count && count % 1) ? "; a tie is ½" : "";
-  part(".pg-confusion caption").textContent = `Confusion matrix (${source}${tied})`;
+  write(part(".pg-confusion caption"), `Confusion matrix (${source}${tied})`);
 }

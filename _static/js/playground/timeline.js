@@ -2,6 +2,8 @@
 
 /** @import { Picture } from "./types.d.ts" */
 
+import { write } from "./drawing.js";
+
 export class Timeline {
   /** @type {number | null} The step that the reader chose; null is the last. */
   step = null;
@@ -48,7 +50,7 @@ export class Timeline {
       label.textContent = "";
       return this.#setPlaying(false);
     }
-    label.textContent = `${name} ${step}${steps ? ` of ${steps.at(-1)}` : "…"}`;
+    write(label, `${name} ${step}${steps ? ` of ${steps.at(-1)}` : "…"}`);
     this.slider.ariaLabel = name;
     this.slider.ariaValueText = label.textContent;
     if (!steps) return;
@@ -81,6 +83,6 @@ export class Timeline {
   #setPlaying(playing) {
     clearTimeout(this.#timer);
     this.playing = playing;
-    this.button.textContent = playing ? "Pause" : "Play";
+    write(this.button, playing ? "Pause" : "Play");
   }
 }

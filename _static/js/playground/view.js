@@ -4,17 +4,21 @@
 /** @import { Inspected, Job, Picture, Task } from "./types.d.ts" */
 
 import { catalogue } from "./built.js";
-import { shade } from "./drawing.js";
+import { shade, write } from "./drawing.js";
 import { Plot } from "./plot.js";
 import { showResults } from "./results.js";
 
 const MOST_OUTPUT = 5000; // characters
+const PATIENCE = 400; // milliseconds
 
 export class View {
   /** @type {Picture} */
   picture = {};
   #withWorking = true;
   #printed = "";
+  #timers = { "pg-old-model": 0, "pg-old-test": 0 };
+  /** @type {Picture["working"]} That of the small pictures. */
+  #inParts;
   #element;
   #timeline;
 
@@ -34,13 +38,18 @@ export class View {
   }
 
   /**
-   * Leaves an unchanged text alone, or a screen reader would say it again.
-   * @param {string} selector
-   * @param {string} text
+   * Fades what is out of date, unless its replacement comes quickly.
+   * @param {"pg-old-model" | "pg-old-test"} name
+   * @param {boolean} old
    */
-  #write(selector, text) {
-    const part = this.#part(selector);
-    if (part.textContent !== text) part.textContent = text;
+  #fade(name, old) {
+    const toggle = () => this.#element.classList.toggle(name, old);
+    if (old) this.#timers[name] ||= setTimeout(toggle, PATIENCE);
+    else {
+      clearTimeout(this.#timers[name]);
+      this.#timers[name] = 0;
+      toggle();
+    }
   }
 
   /** @param {Task} task */
@@ -52,7 +61,8 @@ export class View {
 
   /** Marks the picture as out of date, since there is a new job. */
   expect() {
-    this.#element.classList.add("pg-waiting");
+    this.plot.element.ariaBusy = "true";
+    this.#fade("pg-old-model", true);
     this.#printed = "";
   }
 
@@ -62,15 +72,15 @@ export class View {
    * @param {boolean} first Whether it is the job's first update.
    */
   receive(update, job, first) {
-    const { classList } = this.#element;
     // The slow parts stay until new ones come, so that nothing jumps.
     const { test, untested, curve, remark } = this.picture;
     if (first) this.picture = { test, untested, curve, remark };
     if (update.problem) this.picture = {};
     Object.assign(this.picture, update);
-    classList.remove("pg-waiting");
-    if (first) classList.add("pg-stale");
-    if ("test" in update || update.problem) classList.remove("pg-stale");
+    this.plot.element.ariaBusy = "false";
+    this.#fade("pg-old-model", false);
+    if ("test" in update || update.problem) this.#fade("pg-old-test", false);
+    else if (first) this.#fade("pg-old-test", true);
     this.#drawResults(job);
     if (update.regions || update.problem) this.#drawModel(job);
   }
@@ -84,7 +94,7 @@ export class View {
 
   /** @param {Inspected | null} answer */
   showInspected(answer) {
-    this.#write(".pg-inspected", answer?.note ?? "");
+    write(this.#part(".pg-inspected"), answer?.note ?? "");
     const high = Boolean(answer && answer.place[1] > 0);
     this.#part(".pg-inspected").classList.toggle("pg-below", high);
     this.plot.showProbe(answer);
@@ -96,7 +106,7 @@ export class View {
     const cut = this.#printed.length > MOST_OUTPUT ? "\n[The rest is not shown.]" : "";
     const parts = [this.picture.traceback, this.#printed.slice(0, MOST_OUTPUT) + cut];
     const whole = parts.filter(Boolean).join("\n\n");
-    this.#write(".pg-output", whole);
+    write(this.#part(".pg-output"), whole);
     this.#part(".pg-output").hidden = !whole;
   }
 
@@ -104,8 +114,8 @@ export class View {
   #drawResults({ options, learner }) {
     const { working, remark, test, untested, problem = "" } = this.picture;
     const notes = [working?.note, remark, !test && untested].filter(Boolean);
-    this.#write(".pg-note", notes.join(" "));
-    this.#write(".pg-problem", problem);
+    write(this.#part(".pg-note"), notes.join(" "));
+    write(this.#part(".pg-problem"), problem);
     this.print("");
     showResults(this.#element, this.picture, {
       stepName: catalogue.learners[learner].step,
@@ -118,6 +128,8 @@ export class View {
   #drawModel({ learner }) {
     this.plot.showModel(this.picture, this.#withWorking);
     this.#timeline.show(this.picture, catalogue.learners[learner].step);
+    if (this.#inParts === this.picture.working) return;
+    this.#inParts = this.picture.working;
     this.#part(".pg-parts").replaceChildren(
       ...(this.picture.working?.parts ?? []).map(([name, shading]) => {
         const canvas = make("canvas", { ariaHidden: "true" });
