@@ -49,9 +49,10 @@ class Features(NamedTuple):
         return f"There are {len(w)} weights{zeros}. {largest}{centres}"
 
     def crosses(self) -> list[Line]:
-        centres = self.centres() if self.basis == "radial" else []
+        if self.basis != "radial":
+            return []
         arms = 0.07 * np.eye(2)
-        return [Line("cut", [c - arm, c + arm]) for c in centres for arm in arms]
+        return [Line("cut", [c - a, c + a]) for c in self.centres() for a in arms]
 
 
 def linear(X: NDArray, y: NDArray, penalty: float, **basis: Any) -> Iterator[Stage]:
