@@ -44,7 +44,7 @@ DRY_RUN = _flag("--dry-run", "Show how FILE is understood, and stop.")
 PRESET = _option(
     "NAME",
     "quick: packaged data, under a minute. standard: eleven problems, under an hour. "
-    "paper: the whole published grid, a few hours.",
+    "paper: the whole published grid, about an hour on two cores.",
     show_default=True,
 )
 PROBLEMS = _option("NAMES", "Such as adult,hs; by default the preset's.")

@@ -210,7 +210,7 @@ def _gradient_boosting(preset: str, n: int, d: int) -> Iterator[Batch]:
 
 
 def _relu_network(preset: str, n: int, d: int) -> Iterator[Batch]:
-    shapes = [(128,), (64, 64)]
+    shapes: list[tuple[int, ...]] = [(128,), (64, 64)]
     epochs = _pick(
         preset, quick=_doublings(64), standard=_doublings(128), paper=_spread(256, 24)
     )

@@ -91,7 +91,8 @@ def rate_search(errors: dict[str, tuple[ArrayLike, ArrayLike]]) -> Panels:
     (ax,) = figure.axes
     for index, (name, pair) in enumerate(errors.items()):
         rates, error = np.asarray(pair)
-        look = style.series(index) | {"linestyle": "--", "marker": "os^"[index % 3]}
+        look = style.series(index)
+        look.update(linestyle="--", marker="os^"[index % 3])
         ax.plot(rates, error, label=name, markersize=5, **look)
         best = error.argmin()
         ax.scatter(rates[best], error[best], 170, "none", edgecolors=look["color"])
