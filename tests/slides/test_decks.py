@@ -26,6 +26,7 @@ parts:
   - numbered: 2
     chapters:
       - file: {PAGE}
+      - file: sample
 """
 # These three parts are slow, and a deck takes nothing from them.
 BUILD = """
@@ -48,6 +49,7 @@ def root(tmp_path_factory):
     shutil.copy(ROOT / "book/playground.md", root / "book")
     (root / "_toc.yml").write_text(CONTENTS)
     (root / "index.md").write_text("# A book")
+    (root / "sample.md").write_text("# A page with the same name as the notebook")
     sample = Path(__file__).with_name("sample.md").read_text("utf-8")
     nbformat.write(cleaned(jupytext.reads(sample, "md:myst")), root / f"{PAGE}.ipynb")
     (root / "book/slides/sample.md").write_text("# Deck\n\n## Aims\n@figure twice")
@@ -108,6 +110,7 @@ def test_a_deck_is_linked_and_listed_but_is_no_page_of_the_book(root, build):
     )
     assert 'href="sample.html">Deck<' in (site / "slides/index.html").read_text("utf-8")
     assert "Deck" not in (site / "sections.js").read_text("utf-8")
+    assert "slides/" not in (site / "sample.html").read_text("utf-8")
     assert not (site / "book/slides").exists()
 
 

@@ -80,7 +80,7 @@ def algorithm(item: Item, lines: str = "") -> Tag:
     lists = node.select("ol:not(ol ol)")
     steps = node.select("ol:not(ol ol) > li")
     for each in lists:
-        first = int(str(each.get("start", 1)))
+        first = int(str(each.get("start", "1")))
         for number, step in enumerate(each.select(":scope > li"), first):
             step["value"] = str(number)
     markup.keep(steps, lines, "lines")

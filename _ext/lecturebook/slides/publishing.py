@@ -1,7 +1,7 @@
 """Build the decks after the pages that they quote, and link each from its page."""
 
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -36,10 +36,19 @@ class NameCells(SphinxTransform):
                     part["classes"].append("ll-answer-text")
 
 
+def notebooks(app: Sphinx) -> dict[str, str]:
+    """Return the page of each notebook, by the name that its deck must have."""
+    paths = sorted(Path(app.srcdir).glob("book/*/*.ipynb"))
+    return {path.stem: f"book/{path.parent.name}/{path.stem}" for path in paths}
+
+
 def list_decks(app: Sphinx, config: Config) -> None:
-    """A change to this list makes Sphinx write every page again."""
-    decks = sorted(Path(app.srcdir, FOLDER).glob("*.md"))
-    config.html_context["decks"] = [path.stem for path in decks]
+    """Record each page's deck. A change to this makes Sphinx write every page again."""
+    config.html_context["decks"] = {
+        page: stem
+        for stem, page in notebooks(app).items()
+        if Path(app.srcdir, FOLDER, f"{stem}.md").exists()
+    }
 
 
 def link_deck(
@@ -48,32 +57,32 @@ def link_deck(
     """Link a notebook to its deck, and a chapter of several to the list of decks."""
     inside = app.env.toctree_includes.get(page, [])
     decks = app.config.html_context["decks"]
-    if PurePosixPath(page).name in decks:
-        context["slides"] = f"slides/{PurePosixPath(page).name}.html"
-    elif page != app.config.root_doc and any(Path(p).name in decks for p in inside):
+    if page in decks:
+        context["slides"] = f"slides/{decks[page]}.html"
+    elif page != app.config.root_doc and decks.keys() & inside:
         context["slides"] = "slides/index.html"
 
 
 def publish(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
-    site, book = Path(app.outdir), Path(app.srcdir, FOLDER).parent
-    notebooks = {path.stem for path in book.glob("*/*.ipynb")}
-    pages = {PurePosixPath(page).name: page for page in app.env.collect_relations()}
-    decks = {}
-    for stem in app.config.html_context["decks"]:
-        path = Path(app.srcdir, FOLDER, f"{stem}.md")
-        if stem not in notebooks:
-            known = ", ".join(sorted(notebooks))
-            logger.warning(f"Name a deck after one of: {known}.", location=f"{path}:1")
-        elif stem in pages:
-            decks[stem] = Deck(path, Chapter(site, pages[stem]))
-            for line, message in decks[stem].errors:
-                logger.warning(message, location=f"{path}:{line}")
-    if in_order := [
-        decks[stem] for stem in pages if stem in decks and decks[stem].pages
-    ]:
-        write_decks(site, in_order, app.config.html_title, app.config.mathjax3_config)
+    site, folder = Path(app.outdir), Path(app.srcdir, FOLDER)
+    known = notebooks(app)
+    for path in folder.glob("*.md"):
+        if path.stem not in known:
+            message = f"Name a deck after one of: {', '.join(known)}."
+            logger.warning(message, location=f"{path}:1")
+    stems = app.config.html_context["decks"]
+    decks = [
+        Deck(folder / f"{stems[page]}.md", Chapter(site, page))
+        for page in app.env.collect_relations()  # in the order of the contents
+        if page in stems
+    ]
+    for deck in decks:
+        for line, message in deck.errors:
+            logger.warning(message, location=f"{deck.path}:{line}")
+    if decks := [deck for deck in decks if deck.pages]:
+        write_decks(site, decks, app.config.html_title, app.config.mathjax3_config)
 
 
 def setup(app: Sphinx) -> None:

@@ -13,8 +13,8 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from pygments.lexers.python import PythonLexer  # type: ignore[import-untyped]
-from pygments.token import Comment, Name, String  # type: ignore[import-untyped]
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Name, String
 
 LONGEST = 50_000  # characters of one cell that are compared
 CODE_RUN, PROSE_RUN = 12, 8  # tokens and words in a fingerprint
