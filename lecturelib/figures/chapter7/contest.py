@@ -27,12 +27,12 @@ COLUMNS = ("MEAN", "ACC", "FSC", "LFT", "ROC", "APR", "BEP", "RMS", "MXE")
 
 
 def one_trial() -> Panels:
-    """Draw which cases each step of a trial may see."""
+    """Draw which examples each step of a trial may see."""
     figure = Panels(
         height=3.5,
-        alt="The cases are split three ways. The training cases fit the scaling and "
-        "every setting. The validation cases fit the calibrators and choose a setting "
-        "for each metric. The test cases only score the choice.",
+        alt="The examples are split three ways. The training set fits the scaling and "
+        "every setting. The validation set fits the calibrators and chooses a setting "
+        "for each metric. The test set only scores the choice.",
     )
     (ax,) = figure.axes
     diagram.blank(ax, (0, 8.8), (0, 7))
@@ -43,8 +43,8 @@ def one_trial() -> Panels:
     for bottom, height, fill in [*folds, (2.05, 0.95, held), (0.1, 1.3, test)]:
         ax.add_patch(Rectangle((0.1, bottom), 2.5, height, fc=fill, ec="white", lw=1.5))
     backing = {"facecolor": train, "edgecolor": "none", "pad": 2}
-    diagram.label(ax, (1.35, 5.0), "training\n4,000 cases", bbox=backing)
-    diagram.label(ax, (1.35, 2.52), "validation\n1,000 cases")
+    diagram.label(ax, (1.35, 5.0), "training\n4,000 examples", bbox=backing)
+    diagram.label(ax, (1.35, 2.52), "validation\n1,000 examples")
     diagram.label(ax, (1.35, 0.75), "test\nup to 25,000")
     steps = [
         (6.3, "fit the scaling", train, 6.3),
@@ -86,7 +86,7 @@ def score_table(table: "DataFrame", marks: "DataFrame") -> Panels:
             row + 0.06,
             text,
             weight=weight,
-            size=9,
+            size=9 if len(text) < 4 else 7.5,  # so that it stays inside its cell
             ha="center",
             va="center",
             in_layout=False,
