@@ -219,7 +219,8 @@ def _relu_network(preset: str, n: int, d: int) -> Iterator[Batch]:
         "batch_size": 128,
         "learning_rate_init": 0.003,
     }
-    for shape in _pick(preset, quick=[(32, 32)], standard=shapes, paper=shapes):
+    small: list[tuple[int, ...]] = [(32, 32)]
+    for shape in _pick(preset, quick=small, standard=shapes, paper=shapes):
         for alpha in _pick(preset, quick=[0.01], standard=[0.01], paper=[0.001, 0.1]):
             settings = [
                 models.MLPClassifier(shape, "relu", alpha=alpha, max_iter=count, **adam)
