@@ -18,7 +18,9 @@ def test_start_copies_the_course_and_no_solutions(tmp_path):
     folder = tmp_path / "Zoë's course" / "new"
     assert "jupyter lab" in run("start", folder).output
     book = material("book")
-    for page in [*book.rglob("*.ipynb"), *book.rglob("*.md")]:
+    pages = {*book.rglob("*.ipynb"), *book.rglob("*.md")} - {*book.glob("slides/*")}
+    assert not (folder / "book/slides").exists()  # their notes are for the instructor
+    for page in pages:
         copy = folder / "book" / page.relative_to(book).with_suffix(".ipynb")
         nbformat.validate(nbformat.read(copy, 4))
     assert not list(folder.rglob("*.md"))

@@ -43,6 +43,12 @@ def problems(name):
     return find_problems(nbformat.read(ROOT / name, 4).cells)
 
 
+def kind_of(cell):
+    """Return a cell's first tag, other than a label for the slides."""
+    tags = cell.metadata.get("tags", [])
+    return next((tag for tag in tags if not tag.startswith("label-")), None)
+
+
 def tagged(name, tag):
     """Return the code of the cells with this tag, other than practice solutions."""
     cells = nbformat.read(ROOT / name, 4).cells
@@ -51,7 +57,7 @@ def tagged(name, tag):
     return [
         re.sub(r" +# noqa.*", "", cell.source)
         for cell in cells
-        if cell.cell_type == "code" and cell.metadata.get("tags", [None])[0] == tag
+        if cell.cell_type == "code" and kind_of(cell) == tag
     ]
 
 
