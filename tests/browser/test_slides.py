@@ -114,6 +114,7 @@ def test_a_derivation_appears_a_line_at_a_time(lecture):
     visible = "all => all.filter(it => getComputedStyle(it).visibility == 'visible')"
     counts = []
     while current(lecture) == name:
+        lecture.wait_for_function("document.getAnimations().length == 0")  # steps fade
         counts.append(parts.evaluate_all(f"{visible}.length"))
         lecture.keyboard.press("ArrowRight")
     assert counts == [1, 2, 3, 4]
