@@ -12,6 +12,8 @@ from tests.browser.reading import PAGES, PATIENCE, PHONE, parsed, read, reader
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=PATIENCE)
 
+# An algorithm's box has "Input" and "Output" in bold, and they are not terms.
+TERMS = "section:not(.algorithm-content) > p:not(.ll-caption) > strong"
 BEST = """async queries => {
     const entries = await loadEntries();
     return queries.map(query => {
@@ -48,7 +50,7 @@ def test_each_term_of_the_glossary_finds_its_section_first(search_page):
 def test_each_term_in_bold_finds_a_section_that_defines_it(search_page):
     defined = {}
     for name in (name for name in PAGES if re.match(r"book/\d", name)):
-        for term in parsed(name).select("section > p:not(.ll-caption) > strong"):
+        for term in parsed(name).select(TERMS):
             if len(term.text.split()) <= 3 and not term.select(".math"):
                 section = f"{name}#{term.find_parent('section')['id']}"
                 defined.setdefault(term.text.lower(), set()).add(section)
