@@ -73,4 +73,5 @@ sphinx:
         \newunicodechar{ₙ}{\textsubscript{n}}
         \newunicodechar{ₘ}{\textsubscript{m}}
         \newunicodechar{ⱼ}{\textsubscript{j}}
+        \newunicodechar{ᵗ}{\textsuperscript{t}}
         \newunicodechar{ᵀ}{\textsuperscript{T}}

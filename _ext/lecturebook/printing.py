@@ -14,6 +14,7 @@ from lecturebook.structure import boxes
 
 PREFACE = r"\chapter*{Preface}\addcontentsline{toc}{chapter}{Preface}\markboth{}{}"
 KEEP = r"\par\needspace{6\baselineskip}"
+LONG_TABLE = 30  # rows; Sphinx lets a longer table span pages
 RULE = r"\par\noindent\rule{\linewidth}{0.4pt}\par"
 # The appendices are lists, whose entries need neither numbers nor large headings.
 APPENDICES = r"""
@@ -50,6 +51,12 @@ class LayOutForPrint(SphinxPostTransform):
                 break
         for image in self.document.findall(nodes.image):
             image["align"] = "center"
+        for table in self.document.findall(nodes.table):
+            # Sphinx wraps the text of a long table only if its columns have widths.
+            if len(list(table.findall(nodes.row))) > LONG_TABLE:
+                table["classes"].append("colwidths-given")
+                for place, column in enumerate(table.findall(nodes.colspec)):
+                    column["colwidth"] = 5 if place else 1
         for caption in list(self.document.findall(nodes.paragraph)):
             if "ll-caption" in caption["classes"]:
                 place = caption.parent.index(caption)
