@@ -13,8 +13,8 @@ from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from tests.browser.reading import ROOT, SITE, find_program
+from tools.handouts import BROWSERS
 
-NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 QUIET = [
     "--disable-gpu",
     "--disable-background-networking",
@@ -25,7 +25,7 @@ QUIET = [
 
 @pytest.fixture(scope="module")
 def browser():
-    path = find_program(NAMES, "LECTURELIB_CHROMIUM")
+    path = find_program(BROWSERS, "LECTURELIB_CHROMIUM")
     with sync_playwright() as playwright:
         # Scrollbars take up room on Windows and Linux, and Playwright would hide them.
         chromium = playwright.chromium.launch(
